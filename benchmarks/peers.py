@@ -1,0 +1,33 @@
+"""A `Network` in each peer's own form. Node and edge numbers carry over."""
+
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from benchmarks.harness import problems
+from commdetect import Network
+
+
+def peer(name: str) -> ModuleType | None:
+    """Import a peer, or record that it could not be run."""
+    try:
+        return import_module(name)
+    except ImportError as error:
+        problems.skip(name, str(error))
+        return None
+
+
+def edge_pairs(network: Network) -> list[tuple[int, int]]:
+    return list(zip(network.sources.tolist(), network.targets.tolist(), strict=True))
+
+
+def to_igraph(network: Network) -> Any:
+    return import_module("igraph").Graph(network.node_count, edge_pairs(network))
+
+
+def to_networkit(network: Network) -> Any:
+    graph = import_module("networkit").Graph(network.node_count)
+    graph.addEdges((network.sources.astype(np.uint64), network.targets.astype(np.uint64)))
+    return graph

@@ -1,0 +1,31 @@
+"""Find communities in networks.
+
+Each public name is imported on first use, so that `commdetect --help` never waits for numba or pandas.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from commdetect.errors import InputError as InputError
+    from commdetect.network import Network as Network
+    from commdetect.partition import Partition as Partition
+
+_HOMES = {
+    "InputError": "errors",
+    "Network": "network",
+    "Partition": "partition",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'commdetect' has no attribute {name!r}")
+    return getattr(import_module(f"commdetect.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from commdetect.cli.main import main
+
+main()

@@ -1,0 +1,32 @@
+"""The array type and the few numpy idioms that every layer uses."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+TIE_TOLERANCE = 1e-9
+"""Scores within this relative distance of each other are equal."""
+
+
+def frozen(values: Any, dtype: Any) -> Array:
+    """A contiguous, read-only view of `values`, or a copy where the type differs."""
+    view = np.ascontiguousarray(values, dtype).view()
+    view.flags.writeable = False
+    return view
+
+
+def offsets_of(sizes: Array) -> Array:
+    """Where each of a row of groups starts, and lastly where they end."""
+    offsets = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=offsets[1:])
+    return offsets
+
+
+def stable_order(keys: Array) -> Array:
+    """The stable argsort of integers from 0 to 2**31, as one vectorised sort of (key, position) words."""
+    words = (keys.astype(np.int64) << 32) | np.arange(len(keys))
+    words.sort()
+    return words & 0xFFFFFFFF

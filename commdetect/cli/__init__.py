@@ -1,0 +1,1 @@
+"""The commands. Each parses its options, calls one library function and renders the result."""

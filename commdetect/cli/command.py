@@ -1,0 +1,150 @@
+"""Turn a function of a `Job` into a command with the shared options, batches, checked outputs and exit codes."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from commdetect.choices import TABLE_FILES, OutputFormat
+from commdetect.cli.destinations import check_kind, result_stems
+from commdetect.cli.job import Job, Result
+from commdetect.cli.options import ReadOptions, Reads, RunOptions, Writes
+from commdetect.cli.terminal import listening, say
+from commdetect.errors import InputError, UsageError
+from commdetect.formats.files import OutputFiles, check_outputs
+
+Body = Callable[..., "Result | None"]
+
+_ONE_GRAPH = Annotated[str, typer.Argument(metavar="GRAPH", help="A network file, or - for standard input.")]
+_GRAPHS = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="GRAPH...", help="A network file, or - for standard input. Several need --output-dir."),
+]
+
+
+@dataclass(frozen=True)
+class Command:
+    """`body` takes a `Job` and its own options, and returns the result, or None if it wrote `--output` itself."""
+
+    body: Body
+    example: str
+    outputs: tuple[str, ...]
+    batches: bool
+    needs_graph: bool
+
+    def add_to(self, app: typer.Typer) -> None:
+        def callback(**arguments: Any) -> None:
+            self._run(arguments)
+
+        graphs = inspect.Parameter("graph", inspect.Parameter.KEYWORD_ONLY, annotation=_ONE_GRAPH)
+        if self.batches:
+            graphs = graphs.replace(annotation=_GRAPHS, default=graphs.empty if self.needs_graph else None)
+        parameters = [graphs, *_parameters(self.body)[1:], *_parameters(ReadOptions), *_parameters(RunOptions)]
+        parameters = [parameter for parameter in parameters if self.batches or parameter.name != "output_dir"]
+        vars(callback)["__signature__"] = inspect.Signature(parameters)
+        callback.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        name = self.body.__name__.replace("_", "-")
+        app.command(name, help=inspect.getdoc(self.body), epilog=f"Example: commdetect {name} {self.example}")(callback)
+
+    def _marked(self, marker: type) -> dict[str, Any]:
+        """The body's parameters that carry a `marker`, each with that marker."""
+        return {
+            parameter.name: mark
+            for parameter in _parameters(self.body)
+            for mark in getattr(parameter.annotation, "__metadata__", ())
+            if isinstance(mark, marker)
+        }
+
+    def _run(self, arguments: dict[str, Any]) -> None:
+        sources = _listed(arguments.pop("graph"))
+        reading, options = (_take(arguments, group) for group in (ReadOptions, RunOptions))
+        statuses: list[int] = []
+        with listening(options.quiet), _reporting_failure(statuses):
+            for source, its_options, its_arguments in self._plan(sources, options, arguments):
+                with _reporting_failure(statuses, source if options.output_dir else None), OutputFiles() as files:
+                    job = Job(source, reading, its_options, files)
+                    if (result := self.body(job, **its_arguments)) is not None:
+                        job.deliver(result)
+                if 2 in statuses:
+                    break
+        if statuses:
+            raise typer.Exit(max(statuses))
+
+    def _plan(
+        self, sources: list[str], options: RunOptions, arguments: dict[str, Any]
+    ) -> list[tuple[str | None, RunOptions, dict[str, Any]]]:
+        """Each graph with its own output paths, all of them checked."""
+        inputs = sources + [source for name in self._marked(Reads) for source in _listed(arguments[name])]
+        if inputs.count("-") > 1:
+            raise UsageError("only one input can be -, the standard input")
+        if str(options.output) == "-":
+            options = replace(options, output=None)
+        if options.output:
+            check_kind("--output", options.output, self.outputs, options.format)
+        extras = {name: mark for name, mark in self._marked(Writes).items() if arguments[name]}
+        for name, mark in extras.items():
+            check_kind(f"--{name}", arguments[name], mark.kinds)
+
+        runs: list[tuple[str | None, RunOptions, dict[str, Any]]] = []
+        if folder := options.output_dir:
+            if options.output or not sources:
+                raise UsageError("--output-dir takes one or more graphs, and no --output")
+            _make_folder(folder)
+            extension = "txt" if options.format == OutputFormat.TABLE else options.format or self.outputs[0]
+            for source, stem in zip(sources, result_stems(sources), strict=True):
+                renamed = {name: folder / f"{stem}.{arguments[name].name}" for name in extras}
+                runs.append((source, replace(options, output=folder / f"{stem}.{extension}"), arguments | renamed))
+        elif len(sources) > 1:
+            raise UsageError("several graphs need --output-dir DIR, which gets one result file each")
+        else:
+            runs.append((sources[0] if sources else None, options, arguments))
+        outputs = [path for _, run, own in runs for path in (run.output, *(own[name] for name in extras)) if path]
+        check_outputs(outputs, [Path("/dev/stdin" if source == "-" else source) for source in inputs])
+        return runs
+
+
+def command(
+    example: str, outputs: tuple[str, ...] = TABLE_FILES, batches: bool = True, needs_graph: bool = True
+) -> Callable[[Body], Command]:
+    """Declare a command. `outputs` are the extensions that `-o` accepts; one with `batches` takes several graphs."""
+    return lambda body: Command(body, example, outputs, batches, needs_graph)
+
+
+def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    return [each.replace(kind=each.KEYWORD_ONLY) for each in inspect.signature(function).parameters.values()]
+
+
+def _take(arguments: dict[str, Any], group: Any) -> Any:
+    return group(**{field.name: arguments.pop(field.name, field.default) for field in fields(group)})
+
+
+def _listed(value: str | list[str] | None) -> list[str]:
+    return [value] if isinstance(value, str) else list(value or ())
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot be used as a folder: {error.strerror}", str(folder)) from error
+
+
+@contextmanager
+def _reporting_failure(statuses: list[int], source: str | None = None) -> Iterator[None]:
+    """Turn a failure that is no fault of ours into a message, and add its exit status to `statuses`."""
+    try:
+        yield
+    except BrokenPipeError:
+        pass  # whoever reads the result has all that they want
+    except (InputError, UsageError, OSError, MemoryError) as error:
+        message = str(error)
+        if isinstance(error, MemoryError):
+            message = "out of memory; try fewer --threads, a smaller graph (--min) or a larger machine"
+        elif isinstance(error, OSError):
+            message = f"{error.filename or 'standard output'}: {error.strerror or error}"
+        say(f"error: {message}" if source is None or message.startswith(source) else f"error: {source}: {message}")
+        statuses.append(2 if isinstance(error, UsageError) else 1)

@@ -1,0 +1,78 @@
+"""One command's work on one graph: its input, its extra files and its result."""
+
+import io
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, TypeAlias
+
+from commdetect.choices import OutputFormat
+from commdetect.cli.options import ReadOptions, RunOptions
+from commdetect.cli.terminal import show_table
+from commdetect.errors import UsageError
+from commdetect.formats.files import OutputFiles
+from commdetect.reporting import log
+
+if TYPE_CHECKING:
+    from commdetect.network import Network
+    from commdetect.partition import Partition
+    from commdetect.table import Table
+
+Result: TypeAlias = "Table | Partition"
+
+
+def kind_of(path: Path) -> str:
+    """The format that a file's name asks for."""
+    extension = path.suffix.lower().removeprefix(".")
+    return "csv" if extension in ("", "txt") else extension
+
+
+@dataclass
+class Job:
+    source: str | None
+    reading: ReadOptions
+    options: RunOptions
+    files: OutputFiles
+
+    @cached_property
+    def network(self) -> "Network":
+        from commdetect.formats.reading import read_network
+
+        if self.source is None:
+            raise UsageError("missing argument GRAPH: a file, or - for standard input")
+        return read_network(self.source, **vars(self.reading))
+
+    def write(self, path: Path, result: Result, kind: str | None = None) -> None:
+        with self.files.open(path) as stream:
+            _serialise(result, stream, kind or kind_of(path))
+
+    def deliver(self, result: Result) -> None:
+        """Send the main result to `--output` or to standard output."""
+        if not isinstance(result, dict):
+            log.info(f"{result.method}: {result.summary()}")
+        output, kind = self.options.output, self.options.format
+        if output:
+            self.write(output, result, kind)
+        elif sys.stdout.isatty() and kind in (None, OutputFormat.TABLE):
+            show_table(_as_table(result), sys.stdout)
+        else:
+            _serialise(result, sys.stdout.buffer, kind or OutputFormat.CSV)
+        sys.stdout.flush()
+
+
+def _as_table(result: Result) -> "Table":
+    return result if isinstance(result, dict) else result.table()
+
+
+def _serialise(result: Result, stream: BinaryIO, kind: str) -> None:
+    from commdetect.formats.writing import write_partition, write_table
+
+    if kind == OutputFormat.TABLE:
+        text = io.StringIO()
+        show_table(_as_table(result), text)
+        stream.write(text.getvalue().encode())
+    elif isinstance(result, dict):
+        write_table(result, stream, kind)
+    else:
+        write_partition(result, stream, kind)

@@ -1,0 +1,33 @@
+"""The one way to compile a function.
+
+`kernel` marks what Python calls: it releases the GIL and is cached on disk. Give each kernel one signature.
+`helper` and `inline` mark what only compiled code calls. They skip the Python wrapper and reference counting, which
+makes them much quicker to compile and to call, and means that they cannot allocate or return arrays.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numba
+
+from commdetect.kernels.cache import KernelCache
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_COMMON = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_INTERNAL = {**_COMMON, "no_cpython_wrapper": True, "_nrt": False}
+
+
+def kernel(function: Function) -> Function:
+    dispatcher = numba.njit(function, nogil=True, **_COMMON)
+    dispatcher._cache = KernelCache(function)
+    return dispatcher
+
+
+def helper(function: Function) -> Function:
+    return numba.njit(function, **_INTERNAL)
+
+
+def inline(function: Function) -> Function:
+    """A helper for inner loops, which is always expanded where it is called."""
+    return numba.njit(function, forceinline=True, **_INTERNAL)

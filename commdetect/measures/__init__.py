@@ -1,0 +1,1 @@
+"""Numbers that describe a network or a partition of it."""

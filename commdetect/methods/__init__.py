@@ -1,0 +1,1 @@
+"""The methods that divide a network into communities."""

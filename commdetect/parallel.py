@@ -1,0 +1,53 @@
+"""Run chunks of work on threads and hand back their results in order.
+
+Kernels release the GIL. When the chunks do not depend on the thread count and their results are combined in order,
+the answer is the same on every machine; progress and Ctrl-C are served between chunks.
+"""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from commdetect.errors import require_at_least
+from commdetect.reporting import progress
+
+Chunk = TypeVar("Chunk")
+Result = TypeVar("Result")
+
+# Enough queued chunks to keep a thread busy, few enough that waiting results take little memory.
+_QUEUED_PER_THREAD = 3
+
+
+def thread_count(threads: int | None) -> int:
+    """The threads asked for, or else the cores that this process may use."""
+    require_at_least(1, threads=threads)
+    if threads is not None:
+        return threads
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def map_chunks(
+    work: Callable[[Chunk], Result], chunks: Sequence[Chunk], threads: int | None, title: str | None = None
+) -> Iterator[Result]:
+    """Yield `work(chunk)` for each chunk in order, with a progress bar if there is a `title`."""
+    workers = min(thread_count(threads), len(chunks))
+    with progress(title, len(chunks)) as advance:
+        for result in _on_threads(work, chunks, workers) if workers > 1 else map(work, chunks):
+            advance(1)
+            yield result
+
+
+def _on_threads(work: Callable[[Chunk], Result], chunks: Sequence[Chunk], workers: int) -> Iterator[Result]:
+    pool = ThreadPoolExecutor(workers)
+    queued: deque[Future[Result]] = deque()
+    try:
+        for chunk in chunks:
+            queued.append(pool.submit(work, chunk))
+            if len(queued) >= workers * _QUEUED_PER_THREAD:
+                yield queued.popleft().result()
+        while queued:
+            yield queued.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

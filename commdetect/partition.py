@@ -1,0 +1,157 @@
+"""A division of a network's nodes into communities."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from math import nan
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from commdetect.arrays import Array, frozen, offsets_of, stable_order
+from commdetect.errors import InputError, some_of
+from commdetect.network import Network
+from commdetect.reporting import counted
+from commdetect.table import Table, to_frame
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Grouping: TypeAlias = "Partition | Mapping[Hashable, Hashable] | Iterable[Iterable[Hashable]]"
+
+
+class CommunityWeights(NamedTuple):
+    """For each community, the weight of the edges inside it and the sum of its nodes' strengths."""
+
+    inside: Array
+    strengths: Array
+
+    def expected(self) -> Array:
+        """The weight that would lie inside if the edges were wired at random."""
+        total = self.strengths.sum()
+        return self.strengths * (self.strengths / total) / 2 if total else self.strengths
+
+    def modularity_shares(self, resolution: float = 1.0) -> Array:
+        return (self.inside - resolution * self.expected()) / (self.strengths.sum() / 2 or nan)
+
+    def modularity(self, resolution: float = 1.0) -> float:
+        return float(self.modularity_shares(resolution).sum()) if self.strengths.any() else nan
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Partition:
+    """The communities that `method` found in `network`.
+
+    `labels` gives each node's community. Any integers from 0 may be passed; they are renumbered so that the largest
+    community comes first, and among equals the one with the first node.
+    """
+
+    network: Network
+    labels: Array
+    method: str = "given"
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "labels", frozen(_renumbered(self.labels), np.int32))
+
+    def __repr__(self) -> str:
+        return f"<Partition by {self.method}: {self.summary()}>"
+
+    @cached_property
+    def sizes(self) -> Array:
+        return np.bincount(self.labels)
+
+    @cached_property
+    def inside_edges(self) -> Array:
+        """Marks the edges whose ends share a community."""
+        return self.labels[self.network.sources] == self.labels[self.network.targets]
+
+    @cached_property
+    def community_weights(self) -> CommunityWeights:
+        network, count = self.network, len(self.sizes)
+        inside = self.inside_edges if network.weights is None else self.inside_edges * network.weights
+        return CommunityWeights(
+            np.bincount(self.labels[network.sources], inside, count), np.bincount(self.labels, network.strengths, count)
+        )
+
+    @property
+    def modularity(self) -> float:
+        """Modularity at resolution 1, with the network's weights if it has any; NaN without edges."""
+        return self.community_weights.modularity()
+
+    @cached_property
+    def communities(self) -> list[set[Hashable]]:
+        return [set(members) for members in self.members()]
+
+    def members(self) -> list[list[Hashable]]:
+        """Each community's nodes, in node order."""
+        nodes = self.network.nodes[stable_order(self.labels)].tolist()
+        return [nodes[start:stop] for start, stop in pairwise(offsets_of(self.sizes).tolist())]
+
+    def community_network(self) -> Network:
+        """All the nodes, and only the edges inside communities."""
+        return self.network.keep_edges(self.inside_edges)
+
+    def table(self) -> Table:
+        order = stable_order(self.labels)
+        return {"node": self.network.node_column(order), "community": self.labels[order]}
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The `node,community` table that the commands print."""
+        return to_frame(self.table())
+
+    def summary(self) -> str:
+        # Adding 0.0 turns the -0.0 of a tiny rounding error into 0.0.
+        quality = f"{round(self.modularity, 4) + 0.0:.4f}" if self.network.edge_count else "undefined without edges"
+        return f"{counted(len(self.sizes), 'community', 'communities')}, modularity {quality}"
+
+
+def _renumbered(labels: Array) -> Array:
+    sizes = np.bincount(labels)
+    firsts = np.full(len(sizes), len(labels))
+    np.minimum.at(firsts, labels, np.arange(len(labels)))
+    used = np.flatnonzero(sizes)
+    numbers = np.empty(len(sizes), np.int32)
+    numbers[used[np.argsort(firsts[used] - (sizes[used] << 32))]] = np.arange(len(used))
+    return numbers[labels]
+
+
+def memberships(grouping: Grouping) -> tuple[list[Hashable], Array]:
+    """The nodes that a grouping lists, and the number of the group that each is listed in."""
+    if isinstance(grouping, Partition):
+        return grouping.network.nodes.tolist(), grouping.labels
+    if isinstance(grouping, Mapping):
+        numbers: dict[Hashable, int] = {}
+        return list(grouping), np.array([numbers.setdefault(group, len(numbers)) for group in grouping.values()], int)
+    groups = [list(group) for group in grouping]
+    return [node for group in groups for node in group], np.repeat(np.arange(len(groups)), list(map(len, groups)))
+
+
+def locate(network: Network, nodes: list[Hashable]) -> Array:
+    """The position of each node in the network, or -1."""
+    position_of = network.positions.get
+    return np.array([position_of(node, -1) for node in nodes], np.int64)
+
+
+def partition_from(network: Network, nodes: list[Hashable], groups: Array, source: str | None = None) -> Partition:
+    """The partition that puts `nodes[i]` in `groups[i]`. Each node of the network must be listed exactly once."""
+    positions = locate(network, nodes)
+    listings = np.bincount(positions[positions >= 0], minlength=network.node_count)
+    faults = {
+        "not in the graph": [nodes[row] for row in np.flatnonzero(positions < 0)],
+        "listed more than once": network.nodes[listings > 1].tolist(),
+        "in the graph but in no community": network.nodes[listings == 0].tolist(),
+    }
+    if found := [f"{counted(len(bad), 'node')} {fault} ({some_of(bad)})" for fault, bad in faults.items() if bad]:
+        raise InputError(f"{'; '.join(found)}. A partition must list each node of the graph once", source)
+    labels = np.empty(network.node_count, np.int64)
+    labels[positions] = groups
+    return Partition(network, labels)
+
+
+def as_partition(network: Network, grouping: Grouping) -> Partition:
+    """What every public function does with a `Partition`, a mapping from node to community, or sets of nodes."""
+    if isinstance(grouping, Partition) and grouping.network is network:
+        return grouping
+    return partition_from(network, *memberships(grouping))

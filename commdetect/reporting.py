@@ -1,0 +1,32 @@
+"""How the library tells its caller what is going on: notes through `logging`, progress through a display.
+
+Both are silent unless someone listens, apart from warnings, which `logging` prints by default.
+"""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
+
+log = logging.getLogger("commdetect")
+
+Advance = Callable[[float], None]
+Display = Callable[[str, float], AbstractContextManager[Advance]]
+
+display: ContextVar[Display | None] = ContextVar("display", default=None)
+
+
+@contextmanager
+def progress(title: str | None, total: float) -> Iterator[Advance]:
+    """Show a bar for `total` units of work, if it has a title. Call the yielded function with each amount done."""
+    show = display.get()
+    if show is None or title is None:
+        yield lambda amount: None
+    else:
+        with show(title, total) as advance:
+            yield advance
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """Write `1 edge` or `2,000 edges`."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

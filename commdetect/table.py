@@ -1,0 +1,83 @@
+"""Result tables as plain columns. The commands write these directly, which spares them importing pandas."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from inspect import signature
+from typing import TYPE_CHECKING, ParamSpec, Protocol, cast
+
+import numpy as np
+
+from commdetect.arrays import Array
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Options = ParamSpec("Options")
+
+
+@dataclass(frozen=True, eq=False)
+class NodeColumn:
+    """A column of nodes, as positions in `names`, so that a writer escapes each name once."""
+
+    names: Array
+    positions: Array
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def __getitem__(self, rows: slice | Array) -> "NodeColumn":
+        return NodeColumn(self.names, self.positions[rows])
+
+
+Table = dict[str, Array | NodeColumn]
+"""Columns of equal length: integers, floats (NaN is undefined), booleans, or objects (text, huge integers, None)."""
+
+
+def values_of(column: Array | NodeColumn) -> Array:
+    return column.names.take(column.positions) if isinstance(column, NodeColumn) else column
+
+
+def single_row(**cells: object) -> Table:
+    return {name: np.array([cell], object if isinstance(cell, str) else None) for name, cell in cells.items()}
+
+
+def row_count(table: Table) -> int:
+    return len(next(iter(table.values())))
+
+
+def select_rows(table: Table, rows: slice | Array) -> Table:
+    return {name: column[rows] for name, column in table.items()}
+
+
+def to_frame(table: Table) -> "pd.DataFrame":
+    import pandas as pd
+
+    # An explicit dtype keeps pandas from scanning names, and from turning nodes that are dates or None into its own.
+    columns = {name: values_of(column) for name, column in table.items()}
+    return pd.DataFrame(
+        {
+            name: pd.Series(values, dtype=object, copy=False) if values.dtype == object else values
+            for name, values in columns.items()
+        },
+        copy=False,
+    )
+
+
+class FrameFunction(Protocol[Options]):
+    """A public function that returns a DataFrame. `.table(...)` is the same call without pandas."""
+
+    def __call__(self, *args: Options.args, **kwargs: Options.kwargs) -> "pd.DataFrame": ...
+
+    def table(self, *args: Options.args, **kwargs: Options.kwargs) -> Table: ...
+
+
+def returns_frame(function: Callable[Options, Table]) -> FrameFunction[Options]:
+    @wraps(function)
+    def as_frame(*args: Options.args, **kwargs: Options.kwargs) -> "pd.DataFrame":
+        return to_frame(function(*args, **kwargs))
+
+    vars(as_frame).update(
+        table=function, __signature__=signature(function).replace(return_annotation="pandas.DataFrame")
+    )
+    return cast(FrameFunction[Options], as_frame)

@@ -1,0 +1,44 @@
+"""Graphs that many tests share."""
+
+import random
+from pathlib import Path
+
+import networkx as nx
+
+SAMPLES = Path(__file__).parent.parent / "sample_graphs"
+
+WORKED_EXAMPLE = "a b\na c\na d\na e\nb c\nb f\nc f\nd g\nd h\ne h\nf i\ng i\ng j\nh j\ni k\nj k\n"
+BRIDGED_TRIANGLES = "a b\nb c\na c\nc d\nd e\ne f\nd f\n"
+THREE_PIECES = "a b\nb c\na c\nx y\ny z\nx z\np q\n"
+
+
+def parsed(text):
+    return nx.Graph(line.split() for line in text.splitlines())
+
+
+def connected_graphs(most_nodes):
+    """Every connected graph of 2 to `most_nodes` nodes (at most 7), up to isomorphism."""
+    return [graph for graph in nx.graph_atlas_g() if 2 <= len(graph) <= most_nodes and nx.is_connected(graph)]
+
+
+def random_graph(seed, most_nodes=30):
+    """Anything from a scattered forest to a dense graph, often disconnected."""
+    rng = random.Random(seed)
+    nodes = rng.randint(2, most_nodes)
+    return nx.gnm_random_graph(nodes, max(1, round(nodes * rng.choice([0.7, 1.1, 1.5, 2, 4]))), seed=seed)
+
+
+def with_values(graph, attribute, choices, seed=0):
+    rng = random.Random(seed)
+    graph = graph.copy()
+    nx.set_edge_attributes(graph, {edge: rng.choice(choices) for edge in graph.edges}, attribute)
+    return graph
+
+
+def shuffled(graph, seed=0):
+    """The same graph, built in another order."""
+    rng = random.Random(seed)
+    copy = nx.Graph()
+    copy.add_nodes_from(rng.sample(list(graph), len(graph)))
+    copy.add_edges_from((v, u, data) for u, v, data in rng.sample(list(graph.edges(data=True)), len(graph.edges)))
+    return copy
