@@ -10,6 +10,9 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from commdetect.errors import InputError as InputError
+    from commdetect.formats.partitions import read_partition as read_partition
+    from commdetect.formats.reading import read_graph as read_graph
+    from commdetect.formats.reading import read_network as read_network
     from commdetect.network import Network as Network
     from commdetect.partition import Partition as Partition
 
@@ -17,6 +20,9 @@ _HOMES = {
     "InputError": "errors",
     "Network": "network",
     "Partition": "partition",
+    "read_graph": "formats.reading",
+    "read_network": "formats.reading",
+    "read_partition": "formats.partitions",
 }
 __all__ = list(_HOMES)
 
