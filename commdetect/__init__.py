@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from commdetect.formats.partitions import read_partition as read_partition
     from commdetect.formats.reading import read_graph as read_graph
     from commdetect.formats.reading import read_network as read_network
+    from commdetect.measures.metrics import metrics as metrics
+    from commdetect.measures.modularity import modularity as modularity
     from commdetect.network import Network as Network
     from commdetect.partition import Partition as Partition
 
@@ -20,6 +22,8 @@ _HOMES = {
     "InputError": "errors",
     "Network": "network",
     "Partition": "partition",
+    "metrics": "measures.metrics",
+    "modularity": "measures.modularity",
     "read_graph": "formats.reading",
     "read_network": "formats.reading",
     "read_partition": "formats.partitions",

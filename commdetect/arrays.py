@@ -30,3 +30,8 @@ def stable_order(keys: Array) -> Array:
     words = (keys.astype(np.int64) << 32) | np.arange(len(keys))
     words.sort()
     return words & 0xFFFFFFFF
+
+
+def ratio(numerators: Any, denominators: Any) -> Array:
+    """The quotients, which are undefined (NaN) where the denominator is zero."""
+    return numerators / np.where(denominators == 0, np.nan, denominators)

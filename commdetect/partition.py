@@ -101,10 +101,15 @@ class Partition:
         """The `node,community` table that the commands print."""
         return to_frame(self.table())
 
-    def summary(self) -> str:
+    def summary(self, resolution: float | None = None) -> str:
+        """The headline, which also gives the modularity at `resolution`, or at the one that the method used."""
+        count = counted(len(self.sizes), "community", "communities")
+        if not self.network.edge_count:
+            return f"{count}, modularity undefined without edges"
+        resolution = self.parameters.get("resolution", 1) if resolution is None else resolution
         # Adding 0.0 turns the -0.0 of a tiny rounding error into 0.0.
-        quality = f"{round(self.modularity, 4) + 0.0:.4f}" if self.network.edge_count else "undefined without edges"
-        return f"{counted(len(self.sizes), 'community', 'communities')}, modularity {quality}"
+        usual, asked = (round(self.community_weights.modularity(value), 4) + 0.0 for value in (1, resolution))
+        return f"{count}, modularity {usual:.4f}" + (f" ({asked:.4f} at resolution {resolution:g})" * (resolution != 1))
 
 
 def _renumbered(labels: Array) -> Array:

@@ -6,8 +6,9 @@ import typer
 
 from commdetect import __version__
 from commdetect.cli.command import Command
+from commdetect.cli.quality import metrics, modularity
 
-COMMANDS: list[Command] = []
+COMMANDS: list[Command] = [modularity, metrics]
 
 app = typer.Typer(
     name="commdetect",

@@ -1,0 +1,59 @@
+"""The commands that describe a network or judge a partition of it."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from commdetect.cli.command import command
+from commdetect.cli.job import Job
+from commdetect.cli.options import Groups, Reads, Resolution, file_option
+from commdetect.errors import UsageError
+from commdetect.reporting import log
+
+if TYPE_CHECKING:
+    from commdetect.table import Table
+
+
+@command(example="network.tsv communities.csv --per-community", batches=False)
+def modularity(
+    job: Job,
+    partition: Annotated[
+        str, Argument(metavar="PARTITION", help="Each node's community, or - for standard input."), Reads()
+    ],
+    resolution: Resolution = 1.0,
+    per_community: Annotated[bool, Option("--per-community", help="Give each community's share.")] = False,
+    groups: Groups = False,
+) -> "Table":
+    """Score a partition: how much more lies inside its communities than chance would put there."""
+    from commdetect.formats.partitions import read_partition
+    from commdetect.measures.modularity import check_resolution, community_shares, modularity_row
+    from commdetect.network import refuse_lengths
+
+    check_resolution(resolution)
+    refuse_lengths(job.network, "modularity")
+    given = read_partition(partition, job.network, groups)
+    log.info(given.summary(resolution))
+    return community_shares(given, resolution) if per_community else modularity_row(given, resolution)
+
+
+@command(example="network.tsv --partition communities.csv --per-community")
+def metrics(
+    job: Job,
+    partition: Annotated[str | None, file_option("Keep only the edges inside these communities."), Reads()] = None,
+    per_community: Annotated[
+        bool, Option("--per-community", help="A row for each community of --partition, with its boundary.")
+    ] = False,
+    per_node: Annotated[bool, Option("--per-node", help="A row for each node.")] = False,
+    groups: Groups = False,
+) -> "Table":
+    """Describe a network: size, density, triangles, clustering, degrees and assortativity."""
+    from commdetect.formats.partitions import read_partition
+    from commdetect.measures.metrics import check_rows, metrics
+
+    check_rows(partition is not None, per_community, per_node)
+    if groups and partition is None:
+        raise UsageError("--groups describes a partition file: add --partition FILE")
+    given = None if partition is None else read_partition(partition, job.network, groups)
+    return metrics.table(
+        job.network, partition=given, per_community=per_community, per_node=per_node, threads=job.options.threads
+    )

@@ -1,0 +1,144 @@
+"""Descriptive statistics of a network, of each of its communities or of each of its nodes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from commdetect.arrays import Array, ratio
+from commdetect.errors import UsageError
+from commdetect.kernels.triangles import count_triangles
+from commdetect.network import Column, Graph, Network, as_network
+from commdetect.partition import Grouping, Partition, as_partition
+from commdetect.table import Table, returns_frame
+
+
+@returns_frame
+def metrics(
+    graph: Graph,
+    *,
+    partition: "Grouping | None" = None,
+    per_community: bool = False,
+    per_node: bool = False,
+    weight: Column | None = None,
+    length: Column | None = None,
+    threads: int | None = None,
+) -> Table:
+    """Size, density, triangles, clustering, degrees and assortativity, in one row.
+
+    With a `partition` they describe its community network: every node, and only the edges inside communities.
+    `per_community` and `per_node` give a row for each of those.
+    """
+    check_rows(partition is not None, per_community, per_node)
+    network = as_network(graph, weight, length)
+    division = None if partition is None else as_partition(network, partition)
+    nodes = _NodeMetrics(network if division is None else division.community_network(), threads)
+    if per_node:
+        community: Table = {} if division is None else {"community": division.labels}
+        return {"node": network.node_column()} | community | nodes.table()
+    if division is not None and per_community:
+        groups = _Groups(division.labels, len(division.sizes))
+        return {"community": np.arange(groups.count)} | nodes.summary(groups) | _boundaries(division, nodes.network)
+    return nodes.summary(_Groups(np.zeros(network.node_count, np.int64), 1))
+
+
+def check_rows(has_partition: bool, per_community: bool, per_node: bool) -> None:
+    if per_community and per_node:
+        raise UsageError("give --per-community or --per-node, not both")
+    if per_community and not has_partition:
+        raise UsageError("--per-community needs the communities: add --partition FILE")
+
+
+@dataclass(frozen=True)
+class _Groups:
+    """Sets of nodes with no edges between them, over which a value for each node is reduced."""
+
+    labels: Array
+    count: int
+
+    def reduce(self, operation: np.ufunc, values: Array, initial: Any) -> Array:
+        if self.count == 1:
+            return operation.reduce(values, initial=initial, keepdims=True)
+        results = np.full(self.count, initial, values.dtype)
+        operation.at(results, self.labels, values)
+        return results
+
+    def total(self, values: Array) -> Array:
+        return self.reduce(np.add, values, 0)
+
+    def highest(self, values: Array) -> Array:
+        return self.reduce(np.maximum, values, 0)
+
+    def lowest(self, values: Array) -> Array:
+        return self.reduce(np.minimum, values, values.max(initial=0))
+
+    def for_each_node(self, values: Array) -> Array:
+        return values if self.count == 1 else values[self.labels]
+
+
+class _NodeMetrics:
+    def __init__(self, network: Network, threads: int | None) -> None:
+        self.network = network
+        self.triangles, self.neighbour_degrees = count_triangles(network.adjacency, threads)
+        self.triples = network.degrees * (network.degrees - 1) // 2
+        self.clustering = self.triangles / np.maximum(self.triples, 1)
+
+    @cached_property
+    def edge_values(self) -> dict[str, Array]:
+        """The total weight or length of each node's edges, under the name of its column."""
+        network = self.network
+        if network.lengths is not None:
+            ends = (np.bincount(end, network.lengths, network.node_count) for end in (network.sources, network.targets))
+            return {"total_length": np.add(*ends)}
+        return {} if network.weights is None else {"total_weight": network.strengths}
+
+    def table(self) -> Table:
+        return {
+            "degree": self.network.degrees,
+            "triangles": self.triangles,
+            "clustering": self.clustering,
+            "mean_neighbour_degree": ratio(self.neighbour_degrees, self.network.degrees),
+            "component": self.network.components,
+            **self.edge_values,
+        }
+
+    def summary(self, groups: _Groups) -> Table:
+        degrees = self.network.degrees
+        nodes, ends, corners = (groups.total(values) for values in (np.ones_like(degrees), degrees, self.triangles))
+        # Components are numbered in the order of their first nodes, so each one's first node sets a new record.
+        starts_component = np.diff(np.maximum.accumulate(self.network.components, dtype=np.int64), prepend=-1)
+        return {
+            "nodes": nodes,
+            "edges": ends // 2,
+            "components": groups.total(starts_component),
+            "density": ends / np.maximum(nodes * (nodes - 1), 1),
+            "triangles": corners // 3,
+            "transitivity": corners / np.maximum(groups.total(self.triples), 1),
+            "average_clustering": ratio(groups.total(self.clustering), nodes),
+            "min_degree": groups.lowest(degrees),
+            "mean_degree": ratio(ends, nodes),
+            "max_degree": groups.highest(degrees),
+            "assortativity": self._assortativity(groups),
+            **{name: groups.total(values) / 2 for name, values in self.edge_values.items()},
+        }
+
+    def _assortativity(self, groups: _Groups) -> Array:
+        """The correlation of the degrees at an edge's ends. Centring first keeps nearly regular graphs accurate."""
+        degrees = self.network.degrees
+        mean = groups.for_each_node(groups.total(degrees * degrees) / np.maximum(groups.total(degrees), 1))
+        excess = degrees - mean
+        covariance = groups.total(excess * (self.neighbour_degrees - degrees * mean))
+        return ratio(covariance, groups.total(excess * excess * degrees)).clip(-1, 1)
+
+
+def _boundaries(partition: Partition, community_network: Network) -> Table:
+    """The edges that leave each community, and their weight over the smaller of the two sides' total strengths."""
+    network, count = partition.network, len(partition.sizes)
+    cut = network.keep_edges(~partition.inside_edges)
+    volumes = partition.community_weights.strengths
+    cut_weights = np.bincount(partition.labels, cut.strengths, count)
+    return {
+        "cut_edges": np.bincount(partition.labels, network.degrees - community_network.degrees, count).astype(np.int64),
+        "conductance": ratio(cut_weights, np.minimum(volumes, volumes.sum() - volumes)),
+    }
