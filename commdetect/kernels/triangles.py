@@ -42,7 +42,7 @@ def _orient(
     kept = steps = 0
     for node in range(len(degrees)):
         rank = np.int64(degrees[node]) << 32 | node
-        degree_sum = 0
+        degree_sum = np.int64(0)
         for slot in range(offsets[node], offsets[node + 1]):
             neighbour = neighbours[slot]
             degree = np.int64(degrees[neighbour])
@@ -67,7 +67,7 @@ def _count(offsets: Array, heads: Array, first: int, stride: int, is_ahead: Arra
             is_ahead[heads[slot]] = 1
         for slot in range(start, stop):
             middle = heads[slot]
-            closed = 0
+            closed = np.int64(0)
             for far_slot in range(offsets[middle], offsets[middle + 1]):
                 far = heads[far_slot]
                 closes = np.int64(is_ahead[far])
