@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from commdetect.formats.partitions import read_partition as read_partition
     from commdetect.formats.reading import read_graph as read_graph
     from commdetect.formats.reading import read_network as read_network
+    from commdetect.measures.graphlets.counts import graphlet_counts as graphlet_counts
+    from commdetect.measures.graphlets.properties import graphlet_catalog as graphlet_catalog
     from commdetect.measures.metrics import metrics as metrics
     from commdetect.measures.modularity import modularity as modularity
     from commdetect.network import Network as Network
@@ -22,6 +24,8 @@ _HOMES = {
     "InputError": "errors",
     "Network": "network",
     "Partition": "partition",
+    "graphlet_catalog": "measures.graphlets.properties",
+    "graphlet_counts": "measures.graphlets.counts",
     "metrics": "measures.metrics",
     "modularity": "measures.modularity",
     "read_graph": "formats.reading",
