@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from commdetect.measures.graphlets.properties import graphlet_catalog as graphlet_catalog
     from commdetect.measures.metrics import metrics as metrics
     from commdetect.measures.modularity import modularity as modularity
+    from commdetect.methods.label_propagation import label_propagation as label_propagation
+    from commdetect.methods.leiden import leiden as leiden
+    from commdetect.methods.louvain import louvain as louvain
     from commdetect.network import Network as Network
     from commdetect.partition import Partition as Partition
 
@@ -26,6 +29,9 @@ _HOMES = {
     "Partition": "partition",
     "graphlet_catalog": "measures.graphlets.properties",
     "graphlet_counts": "measures.graphlets.counts",
+    "label_propagation": "methods.label_propagation",
+    "leiden": "methods.leiden",
+    "louvain": "methods.louvain",
     "metrics": "measures.metrics",
     "modularity": "measures.modularity",
     "read_graph": "formats.reading",

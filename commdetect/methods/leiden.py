@@ -1,0 +1,59 @@
+"""The Leiden method (Traag, Waltman and van Eck 2019)."""
+
+from commdetect.arrays import Array
+from commdetect.choices import Method
+from commdetect.kernels.levels import Level, aggregate, group_nodes, visiting_order
+from commdetect.kernels.moving import move_nodes
+from commdetect.kernels.refinement import refine
+from commdetect.methods.trials import best_of_trials
+from commdetect.network import Column, Graph, as_network
+from commdetect.partition import Partition
+
+_GAIN_WORTH_ANOTHER_ITERATION = 0.005
+
+
+def leiden(
+    graph: Graph,
+    *,
+    resolution: float = 1.0,
+    trials: int = 1,
+    seed: int = 0,
+    weight: Column | None = None,
+    length: Column | None = None,
+    threads: int | None = None,
+) -> Partition:
+    """Raise modularity by moving nodes, then connected pieces of communities. Returns the best of `trials`."""
+    network, resolution = as_network(graph, weight, length), float(resolution)
+
+    def search(level: Level, stream: Array, threads: int) -> Array:
+        return leiden_labels(level, resolution, stream, threads)
+
+    return best_of_trials(network, Method.LEIDEN, search, trials, seed, threads, resolution=resolution)
+
+
+def leiden_labels(level: Level, resolution: float, stream: Array, threads: int) -> Array:
+    """One trial: two iterations, and more while they pay."""
+    labels, _ = _iterate(level, level.singletons(), resolution, stream, threads)
+    while True:
+        labels, gain = _iterate(level, labels, resolution, stream, threads)
+        if gain < _GAIN_WORTH_ANOTHER_ITERATION:
+            return labels
+
+
+def _iterate(level: Level, labels: Array, resolution: float, stream: Array, threads: int) -> tuple[Array, float]:
+    """Move, refine and aggregate until no pieces merge. The top level's nodes are the communities, and connected."""
+    gain, climbed = 0.0, []
+    while True:
+        order = visiting_order(level, stream, True)
+        gain += move_nodes(level, labels, order, resolution, stream)
+        communities = group_nodes(level, labels, order)
+        pieces = group_nodes(level, refine(level, communities, resolution, threads), communities.members)
+        if pieces.size == len(labels):
+            break
+        climbed.append(pieces.labels)
+        labels = communities.labels.take(pieces.members.take(pieces.offsets[:-1]))
+        level = aggregate(level, pieces, threads)
+    labels = level.singletons()
+    for parents in reversed(climbed):
+        labels = labels.take(parents)
+    return labels, gain

@@ -1,0 +1,44 @@
+"""The Louvain method (Blondel et al. 2008), with multilevel refinement (Rotta and Noack 2011)."""
+
+from commdetect.arrays import Array
+from commdetect.choices import Method
+from commdetect.kernels.levels import Level, aggregate, group_nodes, visiting_order
+from commdetect.kernels.moving import move_nodes
+from commdetect.methods.trials import best_of_trials, connected_parts
+from commdetect.network import Column, Graph, as_network
+from commdetect.partition import Partition
+
+
+def louvain(
+    graph: Graph,
+    *,
+    resolution: float = 1.0,
+    trials: int = 1,
+    seed: int = 0,
+    weight: Column | None = None,
+    length: Column | None = None,
+    threads: int | None = None,
+) -> Partition:
+    """Raise modularity by moving nodes, then whole communities. Returns the best of `trials`, all parts connected."""
+    network, resolution = as_network(graph, weight, length), float(resolution)
+
+    def search(level: Level, stream: Array, threads: int) -> Array:
+        return connected_parts(network, _louvain_labels(level, resolution, stream, threads))
+
+    return best_of_trials(network, Method.LOUVAIN, search, trials, seed, threads, resolution=resolution)
+
+
+def _louvain_labels(level: Level, resolution: float, stream: Array, threads: int) -> Array:
+    climbed = []
+    while True:
+        labels, order = level.singletons(), visiting_order(level, stream, True)
+        if not move_nodes(level, labels, order, resolution, stream):
+            break
+        communities = group_nodes(level, labels, order)
+        climbed.append((level, order, communities.labels))
+        level = aggregate(level, communities, threads)
+    # On the way back down, nodes that were merged too early get the chance to move again.
+    for level, order, parents in reversed(climbed):
+        labels = labels.take(parents)
+        move_nodes(level, labels, order, resolution, stream)
+    return labels
