@@ -41,6 +41,7 @@ class InputFormat(Choice):
     GML = "gml"
     GRAPHML = "graphml"
     GEXF = "gexf"
+    JSON = "json"
     XLSX = "xlsx"
 
 

@@ -1,0 +1,99 @@
+"""A column of text cells that stays in its file's bytes until its names or numbers are needed."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from commdetect.arrays import Array, offsets_of
+from commdetect.kernels.interning import intern
+from commdetect.kernels.numerals import parse_numerals
+from commdetect.kernels.spans import LENGTH_BITS, LENGTH_MASK, join_spans, padded
+
+_NUMERAL = re.compile(r"[-+]?(?:[0-9]++[.,]?[0-9]*+|[.,][0-9]++)(?:[eE][-+]?[0-9]+)?")
+_MISSING = re.compile(r"|-+|\.|\?|n/?a|[-+]?nan|none|null|<na>|[-+]?inf(inity)?|#[a-z/0]+[!?]?", re.IGNORECASE)
+
+
+def is_number(cell: str) -> bool:
+    return _NUMERAL.fullmatch(cell) is not None
+
+
+def is_missing(cell: str) -> bool:
+    """Whether a cell is one of the things that programs write in place of a number."""
+    return _MISSING.fullmatch(cell) is not None
+
+
+def holds_numbers(cells: Sequence[str], share: float = 1.0) -> bool:
+    """Whether there are numbers, and they are at least `share` of the cells that are not missing."""
+    others = [cell for cell in cells if not _NUMERAL.fullmatch(cell)]
+    numbers = len(cells) - len(others)
+    return numbers > 0 and numbers >= share * (len(cells) - sum(map(is_missing, others)))
+
+
+@dataclass(frozen=True)
+class Cells:
+    text: Array
+    spans: Array
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "Cells":
+        joined = "".join(texts)
+        data = joined.encode(errors="backslashreplace")
+        pieces = texts if len(data) == len(joined) else [text.encode(errors="backslashreplace") for text in texts]
+        lengths = np.fromiter(map(len, pieces), np.int64, len(texts))
+        return cls(padded(data), offsets_of(lengths)[:-1] << LENGTH_BITS | lengths)
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+    def __getitem__(self, rows: slice | Array) -> "Cells":
+        return Cells(self.text, self.spans[rows])
+
+    def __add__(self, other: "Cells") -> "Cells":
+        """These cells and then others of the same text."""
+        return Cells(self.text, np.concatenate([self.spans, other.spans]))
+
+    @property
+    def lengths(self) -> Array:
+        return self.spans & LENGTH_MASK
+
+    def starting_with(self, prefixes: Sequence[str]) -> Array:
+        return starting_with(self.text, self.spans >> LENGTH_BITS, prefixes) & (self.lengths > 0)
+
+    def at(self, row: int) -> str:
+        return self[row : row + 1].joined()
+
+    def joined(self) -> str:
+        """The cells with a NUL between each two."""
+        return join_spans(self.text, self.spans).decode()
+
+    def texts(self) -> list[str]:
+        return self.joined().split("\0") if len(self) else []
+
+    def interned(self) -> tuple[list[str], Array]:
+        """The distinct texts, and each cell's place among them, which is `NO_NAME` for an empty cell."""
+        distinct, numbers = intern(self.text, self.spans)
+        return Cells(self.text, distinct).texts(), numbers
+
+    def numbers(self) -> Array:
+        """Each cell as the nearest float, or NaN if it is no numeral. A comma is a decimal mark."""
+        values = parse_numerals(self.text, self.spans)
+        unusual = np.flatnonzero(np.isnan(values))
+        if len(unusual):
+            texts, places = self[unusual].interned()
+            parsed = [float(text.replace(",", ".")) if is_number(text) else math.nan for text in texts]
+            values[unusual] = np.array([*parsed, math.nan])[places]
+        return values
+
+
+def starting_with(text: Array, positions: Array, prefixes: Sequence[str]) -> Array:
+    """Marks the positions in a text at which one of the prefixes stands."""
+    found, first_bytes = np.zeros(len(positions), bool), text.take(positions)
+    for prefix in map(str.encode, prefixes):
+        rows = np.flatnonzero(first_bytes == prefix[0])
+        for offset, byte in enumerate(prefix[1:], 1):
+            rows = rows[text.take(positions[rows] + offset, mode="clip") == byte]
+        found[rows] = True
+    return found

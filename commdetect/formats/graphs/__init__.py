@@ -1,0 +1,1 @@
+"""A reader for each graph format. Each turns a `Source` into a `Listing`."""

@@ -1,0 +1,165 @@
+"""An input's bytes: opened, decompressed, held to the limits and decoded."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import re
+import sys
+import zlib
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from pathlib import Path, PurePath
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
+
+from commdetect.errors import InputError
+from commdetect.kernels.tokenizer import LONGEST_LINE
+from commdetect.reporting import log
+
+PathName = str | os.PathLike[str]
+
+LARGEST_INPUT = 4 * 2**30 - 1
+MOST_DECLARED_NODES = 100_000_000
+
+_DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ\0": lzma.open,
+}
+_COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_HELD_IN_MEMORY = 2**28
+_WITHOUT_LINES = re.compile(rb'PK\x03\x04|(\xef\xbb\xbf)?\s*(<\?xml|<graphml|<gexf|\[?\s*\{\s*")')
+_XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["'](?!utf)([\w-]+)""", re.IGNORECASE)
+_LINE_END = re.compile(rb"[\r\n]")
+
+
+@dataclass(frozen=True)
+class Source:
+    """The whole of one input. `notes` collects what its reader skipped or assumed, for the account."""
+
+    name: str
+    data: bytes = field(repr=False)
+    notes: list[str] = field(default_factory=list)
+    row_positions: list[int] | None = None
+    """Where each row starts, if the text was made from a spreadsheet, whose cells may hold line breaks."""
+
+    @property
+    def extension(self) -> str:
+        path = PurePath(self.name.lower())
+        return (path.with_suffix("") if path.suffix in _COMPRESSED_SUFFIXES else path).suffix.removeprefix(".")
+
+    def line_at(self, position: int) -> int:
+        if self.row_positions is not None:
+            return bisect_right(self.row_positions, position)
+        return 1 + _line_ends(self.data[:position])
+
+    def error(self, message: str, position: int | None = None) -> InputError:
+        return InputError(message, self.name, None if position is None else self.line_at(position))
+
+    def warn(self, message: str, position: int | None = None) -> None:
+        """Report a doubt that does not stop the reading."""
+        log.warning(f"warning: {self.error(message, position)}")
+
+    def require_declarable(self, node_count: int, position: int) -> None:
+        if node_count > MOST_DECLARED_NODES:
+            raise self.error(
+                f"declares {node_count:,} nodes, and the limit is {MOST_DECLARED_NODES:,}; "
+                "if that is no mistake, give the edges as an edge list",
+                position,
+            )
+
+    def decoded(self, encoding: str | None) -> "Source":
+        """The same text as UTF-8 without a byte-order mark."""
+        data = self.data
+        if not encoding and (declared := _XML_ENCODING.match(data[:200])):
+            encoding = declared[1].decode()
+        if encoding or not data.isascii():
+            # Files that were joined end to end have a mark at each joint.
+            data = self._text(encoding).lstrip("\ufeff").replace("\n\ufeff", "\n").encode(errors="backslashreplace")
+        decoded = replace(self, data=data)
+        if (nul := data.find(b"\0")) >= 0:
+            raise decoded.error("holds a NUL byte, so it is not text; for UTF-16 give --encoding utf-16-le", nul)
+        return decoded
+
+    def _text(self, encoding: str | None) -> str:
+        try:
+            return self.data.decode(encoding or self._encoding())
+        except (UnicodeError, LookupError) as error:
+            raise self.error(
+                f"is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}; name its encoding with --encoding",
+                getattr(error, "start", None),
+            ) from None
+
+    def _encoding(self) -> str:
+        from charset_normalizer import from_bytes
+
+        # Names are not prose, so an encoding that fits must not be turned down for how odd the result looks.
+        fits = from_bytes(self.data, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
+        encoding = min((fit.encoding for fit in fits), key=_ENCODINGS.index, default="utf_8")
+        if encoding == "cp1252":
+            self.notes.append("read as Windows-1252 (--encoding names another)")
+        return encoding
+
+
+def load(path: PathName) -> Source:
+    """Read a file, or standard input for `-`."""
+    path = os.fspath(path)
+    name = "<stdin>" if path == "-" else path
+    try:
+        with ExitStack() as stack:
+            stream = sys.stdin.buffer if path == "-" else stack.enter_context(Path(path).open("rb"))
+            if path != "-":
+                require_within_limit(os.fstat(stream.fileno()).st_size, name)
+            data = _read_within_limits(stream, name)
+        if decompressor := _decompressor(data):
+            return Source(name, _read_within_limits(decompressor(io.BytesIO(data)), name))
+        return Source(name, data)
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        if reason := getattr(error, "strerror", None):
+            raise InputError(f"cannot be read: {reason}", name) from error
+        raise InputError(f"is damaged or cut short ({error}); fetch or compress it again", name) from error
+
+
+def require_within_limit(size: int, name: str) -> None:
+    if size > LARGEST_INPUT:
+        raise InputError("reaches the limit of 4 GiB after decompression; cut it down to the rows you need", name)
+
+
+def _decompressor(data: bytes) -> Callable[..., Any] | None:
+    return next((opener for mark, opener in _DECOMPRESSORS.items() if re.match(mark, data)), None)
+
+
+def _line_ends(data: bytes) -> int:
+    return data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n")
+
+
+def _chunks(stream: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: stream.read(LONGEST_LINE), b"")
+
+
+def _read_within_limits(stream: IO[bytes], name: str) -> bytes:
+    """Read to the end. What is large waits on disk until it is known to be within the limits."""
+    first = stream.read(LONGEST_LINE)
+    if len(first) < LONGEST_LINE:
+        return first
+    has_lines = not _WITHOUT_LINES.match(first) and not _decompressor(first)
+    with SpooledTemporaryFile(_HELD_IN_MEMORY) as spool:
+        open_line = 0
+        for chunk in chain([first], _chunks(stream)):
+            line_end = _LINE_END.search(chunk)
+            if has_lines and open_line + (line_end.start() if line_end else len(chunk)) > LONGEST_LINE:
+                spool.seek(0)
+                line = 1 + sum(map(_line_ends, _chunks(spool)))
+                raise InputError("the line is longer than the limit of 16 MiB; put one row on a line", name, line)
+            last_end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r"))
+            open_line = len(chunk) - last_end - 1 if line_end else open_line + len(chunk)
+            spool.write(chunk)
+            require_within_limit(spool.tell(), name)
+        spool.seek(0)
+        return spool.read()

@@ -1,0 +1,122 @@
+"""Find a table's header among its first rows."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from commdetect.formats.cells import is_missing, is_number
+from commdetect.formats.listing import column_number, titled
+from commdetect.formats.settings import Settings
+from commdetect.formats.tables.endpoint_titles import find_endpoint_titles
+from commdetect.formats.tables.sample import COMMENT_ROW, Body, Sample
+
+_MOST_TITLE_ROWS = 40
+_SERIAL_NAME = re.compile(r"(.*?)(?:([0-9]{1,9})|[A-Za-z])", re.DOTALL)
+
+
+class Header(NamedTuple):
+    """`row` is a place in the sample, or `COMMENT_ROW`. The title above row names is empty."""
+
+    titles: list[str]
+    row: int
+    was_short: bool = False
+
+
+def find_header(sample: Sample, settings: Settings) -> Header | None:
+    if settings.header is False:
+        return None
+    asked = [str(column) for column in (*settings.ends, *settings.value_columns) if not column_number(column)]
+    rows, table = sample.rows, Body(sample.rows[len(sample.rows) // 2 :])
+    candidates = [(row, rows[row], Body(rows[row + 1 :])) for row in range(_rows_that_may_be_headers(rows, table))]
+    for row, cells, body in candidates:
+        below_edges = any(len(above) == table.width and all(above) for above in rows[:row])
+        if _has_titles(cells, asked) or _has_endpoint_titles(cells, body, below_edges):
+            return _aligned(cells, row, body)
+    # A title can stand above numbers too, but is seldom as wide as the table.
+    for row, cells, body in sorted(candidates, key=lambda candidate: len(candidate[1]) != table.width):
+        if (table.numeric and _is_text_above_numbers(cells, body)) or (row == 0 and _heads_row_names(cells, body)):
+            return _aligned(cells, row, body)
+    if len(sample.comment) >= table.width and _is_commented_header(sample.comment, Body(rows), asked):
+        return Header(sample.comment, COMMENT_ROW)
+    return _aligned(rows[0], 0, Body(rows[1:])) if settings.header and rows else None
+
+
+def _rows_that_may_be_headers(rows: list[list[str]], table: Body) -> int:
+    """Only titles stand above a header, so the search ends with the first row that has the signs of data."""
+    uses = Counter(cell for row in rows for cell in row[:2] if cell)
+    for row, cells in enumerate(rows[:_MOST_TITLE_ROWS]):
+        has_numbers = bool(table.numeric) and all(at < len(cells) and is_number(cells[at]) for at in table.numeric)
+        if has_numbers or (len(cells) in (1, table.width) and any(uses[cell] > 1 for cell in cells[:2])):
+            return row + 1
+    return min(len(rows), _MOST_TITLE_ROWS)
+
+
+def _has_titles(cells: list[str], titles: list[str]) -> bool:
+    return bool(titles) and len(cells) > 1 and all(titled(cells, title) for title in titles)
+
+
+def _has_endpoint_titles(cells: list[str], body: Body, below_edges: bool) -> bool:
+    """Whether the row has known titles that are not just names, as `node1 node2` is above `node2 node3`."""
+    if (found := find_endpoint_titles(cells)) is None:
+        return False
+    if (found.firm and not below_edges) or _is_text_above_numbers(cells, body):
+        return True
+    first, second = (cells[column] for column in found.columns)
+    # Files that were joined end to end repeat their header, but so do columns of roles, like bait and prey.
+    names = Body(row for row in body.rows if row != cells).names(*found.columns)
+    if first in names or second in names or (below_edges and not found.firm):
+        return False
+    return _series(first) != _series(second) or _series(first) not in map(_series, names)
+
+
+def _series(name: str) -> object:
+    """What `gene1` shares with `gene27`, and `geneA` with `geneC`."""
+    parts = _SERIAL_NAME.fullmatch(name)
+    return (parts[1], parts[2] is None) if parts else name
+
+
+def _is_text_above_numbers(cells: list[str], body: Body) -> bool:
+    if len(cells) < 2 or not cells[1] or not (cells[0] or len(cells) > 2):
+        return False
+    above = {column: cells[column] for column in body.numeric if column < len(cells) and not is_missing(cells[column])}
+    if not above or any(map(is_number, above.values())):
+        return False
+    return max(above) >= 2 or body.names(0, 1).isdisjoint(cells[:2])
+
+
+def _heads_row_names(cells: list[str], body: Body) -> bool:
+    """Whether the row is as R and pandas write one above row names, or as a matrix has."""
+    if body.width < 3 or len(cells) < 2:
+        return False
+    if not cells[0]:
+        return len(cells) > 2 and all(cells[1:]) and len(set(map(is_number, cells[1:]))) == 1
+    row_names = list(body.columns[0])
+    if len(row_names) > 2 and len(cells) >= len(row_names) and row_names == cells[1 - body.width :][: len(row_names)]:
+        return len(cells) == body.width - 1 or not is_number(cells[0])
+    is_text = not any(map(is_number, cells)) and body.names(0, 1, 2).isdisjoint(cells)
+    return is_text and len(cells) == body.width - 1 and _are_row_numbers(row_names)
+
+
+def _are_row_numbers(cells: Sequence[str]) -> bool:
+    are_integers = all(cell.isascii() and cell.isdigit() for cell in cells)
+    return are_integers and all((len(one), one) < (len(other), other) for one, other in pairwise(cells))
+
+
+def _aligned(cells: list[str], row: int, body: Body) -> Header:
+    """A header that is one cell short lacks the title of the row names, or else that of the last column."""
+    if len(cells) > 1 and cells[0] and body.width == len(body.columns) == len(cells) + 1:
+        first, second, third = body.columns[:3]
+        is_matrix = len(cells) > 2 and list(first) == cells[: len(first)]
+        has_fractions = len(cells) == 2 and 1 in body.numeric and any("." in cell for cell in third)
+        is_apart = len(set(first) - set(second)) == len(first) and (1 in body.numeric) == (2 in body.numeric)
+        if is_matrix or (not has_fractions and (_are_row_numbers(first) or is_apart)):
+            return Header(["", *cells], row, was_short=True)
+    return Header(["", *cells[1:]] if cells[0] == "Unnamed: 0" else cells, row)
+
+
+def _is_commented_header(cells: list[str], body: Body, asked: list[str]) -> bool:
+    """Prose seldom has exactly the table's width."""
+    fits = len(cells) in (body.width, len(body.columns)) or any(" " in cell for cell in cells[2:])
+    return _has_titles(cells, asked) or (fits and find_endpoint_titles(cells) is not None)

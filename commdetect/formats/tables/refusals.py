@@ -1,0 +1,111 @@
+"""Tables that would read as an edge list, but not as the graph that their author meant."""
+
+import numpy as np
+
+from commdetect.formats.cells import is_number
+from commdetect.formats.listing import is_value_title, squashed
+from commdetect.formats.tables.layout import Layout
+from commdetect.formats.tables.rows import Rows
+
+_RELATIONS = {"pp", "pd", "pr", "rc", "cr", "gl", "pm", "mp", "interacts", "interactswith", "interaction"}
+_ROW_LABELS = {"id", "index", "no", "row", "edge", "edgeid"}
+_ARROWS = {"-", "--", "->", "-->", "<->", "<-", "=>", ">", "\u2192", "\u2013"}
+
+
+def refuse_other_tables(rows: Rows, layout: Layout) -> None:
+    """For a table whose endpoints are only assumed to come first."""
+    if layout.body.rows:
+        first, second = (column + 1 for column in layout.ends)
+        for find_doubt in (_bare_matrix, _values_for_names, _relation_in_the_middle, _labels_in_front):
+            if doubt := find_doubt(rows, layout):
+                raise rows.error(0, f"{doubt}; for an edge list with its ends first, --columns {first},{second}")
+
+
+def _bare_matrix(rows: Rows, layout: Layout) -> str | None:
+    body, size = layout.body, len(rows)
+    if size < 3 or size != body.width - layout.first_column or len(layout.numeric) != size - 2:
+        return None
+    if not set(layout.ends) <= set(body.numeric):
+        return None
+    if size == 3 == len(body.rows):  # as likely three weighted edges, unless they make poor ones
+        cells = [row[layout.first_column :] + [""] * 3 for row in body.rows]
+        pairs = {frozenset(row[:2]) for row in cells if row[0] != row[1] and (row[0] + row[1]).isdigit()}
+        is_symmetric = all(cells[i][j] == cells[j][i] for i in range(3) for j in range(i))
+        if len(pairs) == 3 and not is_symmetric and {cells[i][i] for i in range(3)} != {"0"}:
+            return None
+    return "this is a square table of numbers. For an adjacency matrix give --input-format matrix"
+
+
+def _values_for_names(rows: Rows, layout: Layout) -> str | None:
+    for column in layout.ends:
+        if is_value_title(title := layout.titles[column]) or squashed(title) == "community":
+            return f"the column {title!r} does not seem to hold nodes. Name the two that do with --columns"
+    body = layout.body
+    if len(body.rows) > 2 and body.width > 3 and set(range(layout.ends[1], body.width)) <= set(body.numeric):
+        second = body.names(layout.ends[1])
+        are_flags = body.names(*range(layout.ends[1], body.width)) <= {"0", "1", "0.0", "1.0"}
+        if are_flags or any(float(cell.replace(",", ".")) % 1 for cell in second if is_number(cell)):
+            return "this looks like a matrix, but is not square. Give one row an edge, or as many rows as columns"
+    return None
+
+
+def _has_three_columns(layout: Layout) -> bool:
+    return all(len(row) > layout.first_column + 2 for row in layout.body.rows)
+
+
+def _relation_in_the_middle(rows: Rows, layout: Layout) -> str | None:
+    """Whether the third column is more like the first than the second is, as in SIF."""
+    body, left = layout.body, layout.first_column
+    first, middle, third = (body.names(left + column) for column in range(3))
+    if not _has_three_columns(layout) or not middle.isdisjoint(first | third):
+        return None
+    is_relation = all(cell in _ARROWS or squashed(cell) in _RELATIONS for cell in middle)
+    has_names = left + 2 not in body.numeric or left in body.numeric
+    has_few_kinds = left + 1 not in body.numeric and 2 * len(middle) <= min(len(third), 2 * len(first), 12)
+    shares_names = left + 2 not in body.numeric and 2 * len(third & first) >= len(third)
+    if is_relation or (has_names and has_few_kinds and not layout.has_header) or shares_names:
+        ends = f"{left + 1},{left + 3}"
+        return (
+            f"the second column looks like a relation between the others. Give --input-format sif or --columns {ends}"
+        )
+    return None
+
+
+def _labels_in_front(rows: Rows, layout: Layout) -> str | None:
+    """Whether the first column only labels the edges, whose ends are in the next two."""
+    body, left = layout.body, layout.first_column
+    first, second, third = (body.names(left + column) for column in range(3))
+    shares_names = left + 2 not in body.numeric and first.isdisjoint(second) and 2 * len(second & third) >= len(third)
+    numbers_rows = squashed(layout.titles[left]) in _ROW_LABELS and len(first) == len(body.rows)
+    if _has_three_columns(layout) and (shares_names or numbers_rows):
+        return f"the first column seems only to label the rows. If so give --columns {left + 2},{left + 3}"
+    return None
+
+
+def refuse_ragged_rows(rows: Rows, layout: Layout, may_be_adjacency_list: bool) -> None:
+    """Extra cells suggest a name that holds the separator, which would shift the columns."""
+    widths = rows.widths[rows.filled > layout.first_column + 1]
+    titled_width = max((column + 1 for column, title in enumerate(layout.titles) if title), default=0)
+    # Columns without a title are fine if all rows have them.
+    usual = max(titled_width, int(widths.min()) if len(widths) else layout.first_column + 2)
+    ragged = rows.filled > usual
+    if not layout.has_header and ragged.any() and not (may_be_adjacency_list and _lists_neighbours(rows, layout)):
+        if rows.dialect.separator == "\t":  # hardly a name holds a tab
+            return
+        if usual == layout.first_column + 2:  # some rows may leave out their weight
+            third = rows.column(usual)
+            ragged &= (rows.filled > usual + 1) | (np.isnan(third.numbers()) & ~third.starting_with(["{"]))
+    if ragged.any():
+        row = int(ragged.argmax())
+        inside = {" ": "a space", "\t": "a tab"}.get(rows.dialect.separator, repr(rows.dialect.separator))
+        others, remedy = "others have", "--input-format adjlist reads lists of neighbours, and --columns 1,2 the ends"
+        if layout.has_header:
+            others, remedy = "the header has", "else check --delimiter"
+        message = f"has {rows.filled[row]} cells where {others} {usual}"
+        raise rows.error(row, f"{message}. If a name holds {inside}, put it in double quotes; {remedy}")
+
+
+def _lists_neighbours(rows: Rows, layout: Layout) -> bool:
+    """Whether the rows each start with another node, and their third cells are mostly nodes too."""
+    firsts, seconds, thirds = (rows.column(layout.first_column + column).interned()[0] for column in range(3))
+    return len(firsts) == len(rows) and 2 * len(set(thirds).intersection(firsts + seconds)) >= len(thirds)

@@ -1,0 +1,87 @@
+"""Turn the sheet of an .xlsx workbook into tab-separated text, so that the same rules read it."""
+
+import datetime
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterable
+from itertools import accumulate, islice
+from typing import Any
+
+from commdetect.errors import InputError, some_of
+from commdetect.formats.names import COMMENT_MARKS, escaped
+from commdetect.formats.source import Source, require_within_limit
+
+CREATOR = "commdetect"
+SHEET_ROWS = 1_048_576
+
+_ROWS_TO_JUDGE = 50
+_SHEET_NAMES = re.compile(r"edge|link|interaction|relation|communit|partition", re.IGNORECASE)
+_CHARACTER_CODE = re.compile(r"_x(?!0000)([0-9A-Fa-f]{4})_")
+
+
+def sheet_as_text(source: Source) -> Source:
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
+            require_within_limit(sum(member.file_size for member in archive.infolist()), source.name)
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no cells
+            book = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True, keep_links=False)
+            # Stray spaces around typed names mean nothing, but in our own files they belong to the name.
+            rows = _cell_texts(_chosen_sheet(book, source), source, trim=book.properties.creator != CREATOR)
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # openpyxl passes on whatever a damaged part makes its parsers raise
+        raise source.error(f"is not a sound .xlsx workbook ({error}); unpack it, or save it as .xlsx or CSV") from error
+    lines = [f"{line}\n".encode(errors="backslashreplace") for line in _lines(rows)]
+    return Source(source.name, b"".join(lines), source.notes, [0, *accumulate(map(len, lines))])
+
+
+def _chosen_sheet(book: Any, source: Source) -> Any:
+    """Among the sheets that hold a table, the first that is named for edges, or else the first."""
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # some programs declare them wrongly
+    tables = [sheet for sheet in book.worksheets if any(map(_has_two_cells, islice(sheet.values, _ROWS_TO_JUDGE)))]
+    chosen = next(filter(lambda sheet: _SHEET_NAMES.search(sheet.title), tables), (tables or book.worksheets)[0])
+    if others := [sheet.title for sheet in tables if sheet is not chosen]:
+        source.warn(f"read the sheet {chosen.title!r} and not {some_of(others)}; to read another, save it by itself")
+    return chosen
+
+
+def _has_two_cells(row: Iterable[object]) -> bool:
+    return sum(cell is not None for cell in row) > 1
+
+
+def _cell_texts(sheet: Any, source: Source, trim: bool) -> list[list[str]]:
+    rows, first_date = [], None
+    for row in islice(sheet.values, SHEET_ROWS):
+        rows.append([_text(cell).strip(" \t") if trim else _text(cell) for cell in row])
+        kinds = set(map(type, row[:2]))
+        if first_date is None and kinds == {str, datetime.datetime}:
+            first_date = len(rows)
+    if first_date:
+        source.warn(f"row {first_date} has a date; if it was a name like SEPT2, retype it in a cell formatted as text")
+    return rows
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, str):
+        return _CHARACTER_CODE.sub(lambda code: chr(int(code[1], 16)), cell)
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return "" if cell is None else str(cell).removesuffix(" 00:00:00")
+
+
+def _lines(rows: list[list[str]]) -> Iterable[str]:
+    """A marked first cell can start a comment or header only above the table, or when it is alone in its row."""
+    in_table = False
+    for row in rows:
+        cells = [escaped(cell, "\t") for cell in row]
+        is_lone = not any(row[1:])
+        if row and row[0].startswith(COMMENT_MARKS) and (is_lone or not in_table):
+            cells[0] = re.sub(r"[\t\r\n]", " ", row[0])
+        elif not is_lone:
+            in_table = True
+        yield "\t".join(cells)

@@ -1,0 +1,244 @@
+"""Each rule for delimited text, with the graph that it must give or the words that its refusal must hold."""
+
+import re
+
+import networkx as nx
+import pytest
+
+from commdetect import InputError
+
+PATH = "a~b; b~c"
+
+SEPARATORS = {
+    "a b\nb c": PATH,
+    "  a   b  \n\tb \t c\n": PATH,
+    "a\tb\r\nb\tc\r\n": PATH,
+    "a;b\rb;c\r": PATH,
+    "a, b\nb , c\n": PATH,
+    "a,\tb\nb,\tc\n": PATH,
+    "a|b\nb|c\n": PATH,
+    "a | b\nb | c\n": PATH,
+    "a,b,\nb,c,\n,,\n": PATH,
+    "a,b\t\nb,c\t\n": PATH,
+    "\ta\tb\n\tb\tc\n": PATH,
+    ",a,b\n,b,c\n": PATH,
+    "a\tb\nb c\nc\ta": "a~b; a~c; b~c",
+    "a\tb\nb c\nc d\n": "a~b; b~c; c~d",
+    "1\t2\n2\t3\n7 8\n": "1~2; 2~3; 7~8",
+    "sep=;\na,1;b\nb;c,2\n": "a,1~b; b~c,2",
+    "a;b;0,5\nb;c;1,5\n": PATH,
+    "a b 0,5\nb c 1,5\n": PATH,
+    "a,b,x;y\nb,c,x;y;z\n": PATH,
+    "from,to,tags\na,b,x;y\nb,c,x;z\n": PATH,
+    'a,b,"x;y"\nb,c,"x;z"\n': PATH,
+    "a b\nb c\nc d,e\n": "a~b; b~c; c~d,e",
+    "New York\tBoston\nBoston\tSalem\n": "Boston~New York; Boston~Salem",
+    "New York|Boston\nBoston|Salem\nSalem|New York": "Boston~New York; Boston~Salem; New York~Salem",
+    "a\tb\nb\tc\nNew York\n": f"{PATH}; New York",
+    "Jon Snow,Arya\nJon Snow,Bran\nRobb Stark\n": "Arya~Jon Snow; Bran~Jon Snow; Robb Stark",
+    "sp|P1|A sp|P2|B\nsp|P2|B sp|P3|C\n": "sp|P1|A~sp|P2|B; sp|P2|B~sp|P3|C",
+    "a b {'weight': 1, 'colour': 'red'}\nb c {'weight': 2, 'colour': 'blue'}\n": PATH,
+    "a b {}\nb c {'weight': 2}\n": PATH,
+    "a b\nb c 3\n": PATH,
+}
+NAMES = {
+    "C# Java\nJava F#\n": "C#~Java; F#~Java",
+    "NA nan\nnan x\nnull x\n": "NA~nan; nan~x; null~x",
+    "007 7\n7 8\n": "007~7; 7~8",
+    "1 2\n2 10\n-3 1\n": "-3~1; 1~2; 2~10",
+    '"Doe, J",Roe\nRoe,"Poe, E"\n': "Doe, J~Roe; Poe, E~Roe",
+    '"New York" Boston\nBoston "Salem"\n': "Boston~New York; Boston~Salem",
+    '"5"" disk",a\n5" disk,b\n': '5" disk~a; 5" disk~b',
+    '"Weird Al" Yankovic\tb\n': '"Weird Al" Yankovic~b',
+    '" a",a\n': " a~a",
+    'from,to\n"a\nb",c\n': "a\nb~c",
+    "'=1+1,'tis\n'-x,'@f(x)\n": "'-x~@f(x); 'tis~=1+1",
+    "a b\nc\nb d\n": "a~b; b~d; c",
+    "a,b\nc,\n,d\n": "a~b; c; d",
+    "a b\nb a\nc c\n": "a~b; c",
+    "Zo\u00eb a\nZoe\u0308 b\n": "Zo\u00eb~a; Zo\u00eb~b",
+    "Zoe\u0308 b\n": "Zoe\u0308~b",
+    "a b\tc\na\u00a0b\td\n": "a b~c; a b~d",
+}
+COMMENTS = {
+    "# a note\n% another\n\na b\n  # indented\nb c\n": PATH,
+    '# he said "hello\na,b\nb,c\n': PATH,
+    "a b # why\nb c\n": PATH,
+    "a b\n#a c\nb c\n": PATH,
+    "```csv\na,b\nb,c\n```\n": PATH,
+    "### Title ###\n## x ##\na b\nb c\n": PATH,
+    '"#x",a\n': "#x~a",
+    "#ai #ml\n#ml #ai\nx #ai\n": "#ai~#ml; #ai~x",
+    "#ai #ml\n#ml #dl\n": "#ai~#ml; #dl~#ml",
+    "x #ai\n#ml x\n#just some words\n": "#ai~x; #ml~x",
+}
+HEADERS = {
+    "Source Target\na b\nb c\n": PATH,
+    "TO,FROM\nb,a\nc,b\n": PATH,
+    "protein1 protein2\na b\nb c\n": PATH,
+    "Gene A,Gene B\na,b\nb,c\n": PATH,
+    "id,src,dst\n7,a,b\n8,b,c\n": PATH,
+    ":START_ID(Person),role,:END_ID(Film),:TYPE\na,x,b,IN\nb,y,c,IN\n": PATH,
+    "PARTICIPANT_A\tINTERACTION_TYPE\tPARTICIPANT_B\na\tbinds\tb\nb\tbinds\tc\n": PATH,
+    "who,whom,start,end\na,b,1,2\nb,c,3,4\n": PATH,
+    "#node1\tnode2\tscore\na\tb\t1\nb\tc\t2\n": PATH,
+    "#id,source,target\n1,a,b\n2,b,c\n": PATH,
+    "#,source,target\n1,a,b\n2,b,c\n": PATH,
+    "x y z\na b 1\nb c NA\n": PATH,
+    "u v\n1 2\n2 3\n": "1~2; 2~3",
+    "a b NA\nb c 1\n": PATH,
+    "a b -\nb c 1\n": PATH,
+    "hub 1\n1 2\n": "1~2; 1~hub",
+    "a b\n1 2\n2 a\n": "1~2; 2~a; a~b",
+    "node1 node2\nnode2 node3\n": "node1~node2; node2~node3",
+    "geneA geneB\ngeneC geneD\n": "geneA~geneB; geneC~geneD",
+    "BRCA1 BRCA2\na b\n": "BRCA1~BRCA2; a~b",
+    "start end\nend a\n": "a~end; end~start",
+    "a\tb\tbait\tprey\nb\tc\tbait\tprey\n": PATH,
+    "a b\nb from\nfrom to\n": "a~b; b~from; from~to",
+    "My network\n\nfrom,to\na,b\n,\nb,c\n": PATH,
+    "My network\nSource Target\na b\nb c\n": PATH,
+    "Report,,\nDetails,,Values\nx,y,z\n,,kg\na,b,1\nb,c,2\nTotal,,3\n": PATH,
+    "from,to\na,b\nfrom,to\nb,c\n": PATH,
+    "from,to,w\na,b,1\n\ufefffrom,to,w\nb,c,1\n": PATH,
+    "source,target,betweenness\nsource,target,1.0\n": "source~target",
+    '"","V1","V2"\n"1","a","b"\n"2","b","c"\n': PATH,
+    ",0,1\n0,a,b\n1,b,c\n": PATH,
+    "Unnamed: 0,x,y,z\n0,a,b,1\n1,b,c,1\n": PATH,
+    '"x" "y"\n"1" "a" "b"\n"2" "b" "c"\n': PATH,
+    "from to\ne1 a b\ne2 b c\n": PATH,
+    ",from,to\n0,1,2\n1,2,3\n": "1~2; 2~3",
+    "source,target\na,b,1\nb,c,2\n": PATH,
+    "source,target\n1,2,0.5\n2,3,1.5\n": "1~2; 2~3",
+    'SUID,interaction,name,shared name\n1,pp,a (pp) b,a (pp) b\n2,pp,"b (pp) c",b (pp) c\n': PATH,
+    "5 4\n4 3\n3 2\n2 1\n1 5\n": "1~2; 1~5; 2~3; 3~4; 4~5",
+    "3 3 2\n1 2\n2 3\n": "1~2; 2~3",
+    "1 2 5\n2 3 1\n1 3 2\n": "1~2; 1~3; 2~3",
+}
+MATRICES = {
+    ",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n": PATH,
+    "name;a;b;c\na;;1;\nb;1;;0,5\nc;NA;0,5;\n": PATH,
+    "a b c\na 0 1 0\nb 1 0 1\nc 0 1 0\n": PATH,
+    ",V1,V2,V3\na,0,1,0\nb,0,0,1\nc,0,0,0\n": PATH,
+    ",c,a,b\na,0,0,1\nb,1,1,0\nc,0,0,1\n": PATH,
+    ",a,b,c\na,FALSE,TRUE,FALSE\nb,TRUE,FALSE,TRUE\nc,FALSE,TRUE,FALSE\n": PATH,
+    ",a,b,c\na,0\nb,1,0\nc,0,1,0\n": PATH,
+    ",0,1,2\n0,0,1,0\n1,1,0,0\n2,0,0,0\n": "0~1; 2",
+    "1 2 3\n1 0 1 0\n2 1 0 0\n3 0 0 0\n": "1~2; 3",
+}
+REFUSALS = {
+    "": "g.txt: has no nodes",
+    "# only a note\n": "has no nodes",
+    "source,target\n": "has no nodes",
+    "Salem Boston\nNew York Boston\n": "g.txt:2: has 3 cells",
+    "New York Boston\nSalem Boston\n": "g.txt:1: has 3 cells",
+    "from,to\nRoe,Poe\nDoe, J,Roe\n": "g.txt:3: has 3 cells",
+    "from to w\na b 1\nNew York b 1\n": "g.txt:3: has 4 cells",
+    'a,b\n"c,d\ne,f\n': "g.txt:2: a quote",
+    "0 1 1\n1 0 1\n1 1 0\n": "--input-format matrix",
+    "0,1,0,0\n1,0,1,0\n0,1,0,1\n0,0,1,0\n": "--input-format matrix",
+    "a,b,c\n0,1,0\n1,0,1\n0,1,0\n": "--input-format matrix",
+    ",x,y,z,w\na,0,1,0,1\nb,1,1,0,0\nc,0,0,1,1\n": "not square",
+    "a pp b\n": "--input-format sif",
+    "a likes b\nb hates c\nc knows a\n": "--input-format sif",
+    "a -> b\nb -> c\n": "--columns 1,3",
+    "1 2 3\n2 3\n3 4 1\n": "--input-format adjlist",
+    "a\tb\tc\nb\tc\nc\td\n": "--input-format adjlist",
+    "e1,a,b\ne2,b,c\ne3,c,a\n": "--columns 2,3",
+    "Source,Weight\na,1\nb,2\n": "does not seem to hold nodes",
+    "graph G {\n a -- b\n}\n": "Graphviz",
+    "| a | b |\n|---|---|\n| x | y |\n": "Markdown",
+    "<!DOCTYPE html>\n<html>": "web page",
+}
+
+
+@pytest.mark.parametrize(("text", "graph"), (SEPARATORS | NAMES | COMMENTS | HEADERS | MATRICES).items())
+def test_reads_without_options(drawn, text, graph):
+    assert drawn(text) == graph
+
+
+@pytest.mark.parametrize(("text", "message"), REFUSALS.items())
+def test_refuses_what_is_unclear(read, text, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "graph"),
+    [
+        ("a pp b\nb pp c\n", {"columns": "1,3"}, PATH),
+        ("a pp b\n", {"input_format": "edgelist"}, "a~pp"),
+        ("w,x,y\nq,a,b\nr,b,c\n", {"columns": ("x", "Y")}, PATH),
+        ("q a b\nr b c d\n", {"columns": (2, 3)}, PATH),
+        (",0,1\n0,a,b\n1,b,c\n", {"columns": "0,1"}, PATH),
+        ("a:b\nb:c\n", {"delimiter": ":"}, PATH),
+        ("a,1 b,2\n", {"delimiter": "space"}, "a,1~b,2"),
+        ("me you\na b\nb c\n", {"header": True}, PATH),
+        ("from to\n", {"header": False}, "from~to"),
+        ("#a b\n%c d\n", {"comment": ""}, "#a~b; %c~d"),
+        ("// note\n/a b\n", {"comment": "//"}, "/a~b"),
+        ("x #a\n#a y\n", {"comment": "#"}, "#a~x"),
+        ("0 2 0\n2 0 3\n0 3 0\n", {"input_format": "matrix", "weight": "weight"}, "1~2=2; 2~3=3"),
+        ("a,b,c\n0,1,0\n1,0,1\n0,1,0\n", {"input_format": "matrix"}, PATH),
+        ("a,0,1,0\nb,1,0,1\nc,0,1,0\n", {"input_format": "matrix"}, PATH),
+        (",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n", {"input_format": "matrix"}, PATH),
+        ("# source, target, km\na,b,2\n", {"length": "km"}, "a~b=2"),
+        ("a b\nb c\nx y\nz\n", {"largest_component": True}, PATH),
+        ("10 9\n9 2\nx y\n", {"largest_component": True}, "2~9; 9~10"),
+    ],
+)
+def test_options_override_the_rules(drawn, text, options, graph):
+    assert drawn(text, **options) == graph
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (
+            "a b\nb a\nc c\n\n# x\n",
+            "1 edge; skipped 1 empty row; skipped 1 comment line; dropped 1 self-loop; merged 1",
+        ),
+        ("me you\na b\nb c\n", "read the first row as the edge 'me' - 'you' (--header skips it)"),
+        ("a b 2\nb c 3\n", "numeric column 3 is unused"),
+        ("from to w\na b 0\nb c 0.25\n", "--min w=0.25"),
+        ("a:b\nb:c\n", "warning: {}: no row has two names"),
+        ("a\tb\nb\tc\nc d\n", "warning: {}:3: read 1 row like 'c d' as one name"),
+        ("1,2.0\n2,3.0\n", "'2.0' and '2' are two nodes"),
+        ("a b heavy\nb c 1\nc a 2\n", "warning: {}:2: took 'a' and 'b' for column titles"),
+        ("x #ai\n#ml y\n", "warning: {}:2: skipped 1 line as comments"),
+        ("My network\n1 2 5\n2 3 1\n3 1 4\n4 1 1\n", "--columns 1,2"),
+    ],
+)
+def test_says_what_it_did(read, caplog, tmp_path, text, words):
+    read(text)
+    assert words.format(tmp_path / "g.txt") in caplog.text
+
+
+def test_skips_an_exact_count_line_of_fifty_rows(read):
+    rows = "".join(f"{node}\t{node + 1}\n" for node in range(100, 150))
+    assert read(f"51 50\n{rows}").node_count == read(f"51\t50\n{rows}").node_count == 51
+    assert read(f"50\t50\n{rows}").node_count == 52
+
+
+def test_prefers_official_symbols_and_takes_a_dash_for_no_partner(drawn):
+    kinds = ["Entrez Gene", "BioGRID ID", "Systematic Name", "Official Symbol", "Synonyms", "Organism ID", "Other"]
+    header = ["#BioGRID Interaction ID", *(f"{kind} Interactor {side}" for kind in kinds for side in "AB")]
+    rows = [["1", "2", "3", "4", "5", "Y1", "Y2", *ends, "-", "-", "9", "9", "-", "-"] for ends in ("ab", "c-")]
+    assert drawn("\n".join(map("\t".join, [header, *rows]))) == "a~b; c"
+
+
+def test_rules_hold_beyond_the_first_rows(read):
+    lone = "".join(f"n{number}\n" for number in range(20_000))
+    assert read(f"{lone}a,b\n{lone}").edge_count == 1
+    notes = "# a long preamble, with commas\n" * 20_000
+    assert read(f"{notes}from\tto\nNew York\tb\n").nodes.tolist() == ["New York", "b"]
+    edges = "".join(f"n{number} m{number}\n" for number in range(20_000))
+    with pytest.raises(InputError, match=":20001: has 3 cells"):
+        read(f"{edges}New York Boston\n{edges}")
+
+
+@pytest.mark.parametrize("delimiter", " ,\t")
+def test_reads_what_networkx_writes(drawn, delimiter):
+    graph = nx.Graph([("a", "b", {"note": "it's, 'w': 9", "inner": {"w": 7}, "w": 0.5}), ("b", "c", {"w": 1e-05})])
+    assert drawn("\n".join(nx.generate_edgelist(graph, delimiter)), weight="w") == "a~b=0.5; b~c=1e-05"
+    assert drawn("a b {'weight': np.float64(2.5)}\n", weight="weight") == "a~b=2.5"
