@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from commdetect.formats.reading import read_graph as read_graph
     from commdetect.formats.reading import read_network as read_network
     from commdetect.measures.graphlets.counts import graphlet_counts as graphlet_counts
+    from commdetect.measures.graphlets.counts import orbit_counts as orbit_counts
     from commdetect.measures.graphlets.properties import graphlet_catalog as graphlet_catalog
     from commdetect.measures.metrics import metrics as metrics
     from commdetect.measures.modularity import modularity as modularity
@@ -34,6 +35,7 @@ _HOMES = {
     "louvain": "methods.louvain",
     "metrics": "measures.metrics",
     "modularity": "measures.modularity",
+    "orbit_counts": "measures.graphlets.counts",
     "read_graph": "formats.reading",
     "read_network": "formats.reading",
     "read_partition": "formats.partitions",

@@ -6,10 +6,11 @@ import typer
 
 from commdetect import __version__
 from commdetect.cli.command import Command
+from commdetect.cli.graphlets import graphlets
 from commdetect.cli.local_moving import label_propagation, leiden, louvain
 from commdetect.cli.quality import metrics, modularity
 
-COMMANDS: list[Command] = [louvain, leiden, label_propagation, modularity, metrics]
+COMMANDS: list[Command] = [louvain, leiden, label_propagation, modularity, metrics, graphlets]
 
 app = typer.Typer(
     name="commdetect",

@@ -6,13 +6,15 @@ makes them much quicker to compile and to call, and means that they cannot alloc
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numba
 
 from commdetect.kernels.cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Int: TypeAlias = Any
+"""In compiled code, an integer of whichever machine type numba infers."""
 
 _COMMON = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _INTERNAL = {**_COMMON, "no_cpython_wrapper": True, "_nrt": False}

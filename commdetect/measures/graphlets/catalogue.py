@@ -62,19 +62,20 @@ _SHAPES = (
     ("5-fan", "ab ac ad ae bc cd de", (61, 59, 60, 60, 59)),
     ("5-chordalbiclique", "ac ad ae bc bd be cd", (63, 63, 64, 64, 62)),
     ("5-hattedclique", "ab ac ad bc bd cd ae be", (67, 67, 66, 66, 65)),
-    ("5-wheel", "ab ac ad ae bc cd de be", (69, 68, 68, 68, 68)),
+    ("5-wheel", "ab bc cd ad ae be ce de", (68, 68, 68, 68, 69)),
     ("5-nearclique", "ab ac ad ae bc bd be cd ce", (71, 71, 71, 70, 70)),
     ("5-clique", "ab ac ad ae bc bd be cd ce de", (72, 72, 72, 72, 72)),
 )
 
+_NODES = {letter: node for node, letter in enumerate(NODE_LETTERS)}
 GRAPHLETS = tuple(
-    Graphlet(number, name, tuple((NODE_LETTERS.index(u), NODE_LETTERS.index(v)) for u, v in edges.split()), orbits)
+    Graphlet(number, name, tuple((_NODES[edge[0]], _NODES[edge[1]]) for edge in edges.split()), orbits)
     for number, (name, edges, orbits) in enumerate(_SHAPES)
 )
 
 
 def graphlets_up_to(size: int) -> tuple[Graphlet, ...]:
-    if size not in range(2, LARGEST + 1):
+    if not isinstance(size, int | np.integer) or not 2 <= size <= LARGEST:
         raise UsageError(f"--size must be 2, 3, 4 or 5, not {size!r}")
     return tuple(graphlet for graphlet in GRAPHLETS if graphlet.node_count <= size)
 

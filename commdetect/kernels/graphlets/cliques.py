@@ -1,0 +1,93 @@
+"""The 4-cliques and 5-cliques at each node.
+
+A clique lies among the higher neighbours of its lowest node, and the rest of it among the *candidates* that adjoin its
+two lowest nodes from above (Danisch, Balalau and Sozio 2018). So 4-cliques are edges among the candidates and 5-cliques
+are triangles, both of which are counted on rows of bits without being listed.
+"""
+
+import numpy as np
+
+from commdetect.arrays import Array
+from commdetect.kernels.bits import popcount
+from commdetect.kernels.graphlets.neighbourhood import bit_of, clear, link, list_bits, mark, unmark, word_count
+from commdetect.kernels.graphlets.ranking import Ranked
+from commdetect.kernels.graphlets.sweep import fields, sweep
+from commdetect.kernels.jit import Int, inline, kernel
+
+
+def node_cliques(graph: Ranked, size: int, threads: int | None) -> Array:
+    higher = graph.higher_degrees
+    most = int(np.max(higher, initial=0))
+    scratch = [(graph.node_count, np.uint32), *[(most + 1, np.uint32)] * 2, *[(most * (most // 64 + 1), np.uint64)] * 2]
+    steps = np.sum(higher ** (size - 2) * (higher / 64 + 1)) / 8 + graph.triangle_steps
+    tallies = [(graph.node_count, fields("cliques"))]
+    return sweep(_count, (graph, size), tallies, scratch, steps, threads, f"{size}-cliques")["cliques"]
+
+
+@inline
+def _triangles_at(columns: Array, count: Int, words: Int, index: Int, own_word: Int, own_bit: np.uint64) -> Int:
+    """The triangles at one candidate. `columns` holds word 0 of every candidate, then word 1, so this vectorises."""
+    twice = np.int64(0)
+    for word in range(words):
+        bits = columns[word * count + index]
+        for other in range(count):
+            is_adjacent = np.int64((columns[np.uint64(own_word * count + other)] & own_bit) != 0)
+            twice += is_adjacent * popcount(columns[np.uint64(word * count + other)] & bits)
+    return twice >> 1
+
+
+@kernel
+def _count(
+    first: int,
+    stride: int,
+    graph: Ranked,
+    size: int,
+    tallies: Array,
+    places: Array,
+    candidates: Array,
+    inner_degrees: Array,
+    rows: Array,
+    columns: Array,
+) -> None:
+    offsets, splits, neighbours, _, degrees = graph
+    for low in range(first, len(degrees), stride):
+        start, stop = np.int64(splits[low]), np.int64(offsets[low + 1])
+        if stop - start < size - 1:
+            continue
+        words = word_count(stop - start)
+        mark(neighbours, start, stop, places)
+        link(graph, start, stop, np.int64(0), places, candidates, rows)
+        unmark(neighbours, start, stop, places)
+        for second in range(stop - start):
+            # The row of `second` is not needed again, so it is cut down to the candidates where it lies.
+            row, skipped = second * words, second >> 6
+            clear(rows, row, row + skipped)
+            rows[row + skipped] &= ~(bit_of(second) - np.uint64(1))
+            count = np.int64(list_bits(rows, row, words, candidates))
+            if count < size - 2:
+                continue
+            edge_ends = np.int64(0)
+            for index in range(count):
+                degree = np.int64(0)
+                for word in range(skipped, words):
+                    bits = rows[row + word] & rows[candidates[index] * words + word]
+                    columns[(word - skipped) * count + index] = bits
+                    degree += popcount(bits)
+                inner_degrees[index] = degree
+                edge_ends += degree
+
+            total = np.int64(0)
+            for index in range(count):
+                place, degree = np.int64(candidates[index]), np.int64(inner_degrees[index])
+                if size == 4:
+                    cliques = degree
+                elif degree == count - 1:  # every edge but its own makes a triangle with it
+                    cliques = edge_ends // 2 - degree
+                else:
+                    cliques = _triangles_at(
+                        columns, count, words - skipped, index, (place >> 6) - skipped, bit_of(place)
+                    )
+                tallies[neighbours[start + place]].cliques += cliques
+                total += cliques
+            tallies[low].cliques += total // (size - 2)
+            tallies[neighbours[start + second]].cliques += total // (size - 2)
