@@ -10,7 +10,7 @@ import sys
 import zlib
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path, PurePath
@@ -144,22 +144,25 @@ def _chunks(stream: IO[bytes]) -> Iterator[bytes]:
 
 
 def _read_within_limits(stream: IO[bytes], name: str) -> bytes:
-    """Read to the end. What is large waits on disk until it is known to be within the limits."""
+    """Read to the end, but fill memory only with what is known to be within the limits."""
     first = stream.read(LONGEST_LINE)
     if len(first) < LONGEST_LINE:
         return first
+    is_file = isinstance(stream, io.BufferedReader) and stream.seekable() and stream.tell() == len(first)
     has_lines = not _WITHOUT_LINES.match(first) and not _decompressor(first)
-    with SpooledTemporaryFile(_HELD_IN_MEMORY) as spool:
-        open_line = 0
+    with nullcontext(stream) if is_file else SpooledTemporaryFile(_HELD_IN_MEMORY) as kept:
+        size = open_line = 0
         for chunk in chain([first], _chunks(stream)):
-            line_end = _LINE_END.search(chunk)
+            line_end = _LINE_END.search(chunk) if has_lines else None
             if has_lines and open_line + (line_end.start() if line_end else len(chunk)) > LONGEST_LINE:
-                spool.seek(0)
-                line = 1 + sum(map(_line_ends, _chunks(spool)))
+                kept.seek(0)
+                line = 1 + sum(_line_ends(kept.read(LONGEST_LINE)) for _ in range(size // LONGEST_LINE))
                 raise InputError("the line is longer than the limit of 16 MiB; put one row on a line", name, line)
             last_end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r"))
             open_line = len(chunk) - last_end - 1 if line_end else open_line + len(chunk)
-            spool.write(chunk)
-            require_within_limit(spool.tell(), name)
-        spool.seek(0)
-        return spool.read()
+            size += len(chunk)
+            require_within_limit(size, name)
+            if not is_file:
+                kept.write(chunk)
+        kept.seek(0)
+        return kept.read(size)

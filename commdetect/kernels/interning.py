@@ -1,89 +1,105 @@
 """Number the distinct names in a column of cells, with an open-addressing hash table.
 
-A name of up to eight bytes is its own key, so that most lookups never compare text.
+A name of up to eight bytes is kept in its slot, so that most lookups never compare text.
 """
 
 import numpy as np
 
 from commdetect.arrays import Array
+from commdetect.kernels.bits import prefetch
 from commdetect.kernels.jit import inline, kernel
-from commdetect.kernels.spans import LENGTH_BITS, LENGTH_MASK, WORD, word_at
+from commdetect.kernels.spans import LENGTH_BITS, LENGTH_MASK, WORD, ZERO, word_at
 
 NO_NAME = -1
 """The number of an empty cell."""
 
-_SLOT = np.dtype([("key", np.int64), ("length", np.int32), ("number", np.int32)], align=True)
+# A short name's slot has its bytes and their count. A long name's has its first span, and a tag above any such count.
+_SLOT = np.dtype([("word", np.int64), ("tag", np.int32), ("number", np.int32)], align=True)
 _FIRST_SLOTS = 1024
+_TAG_MASK = 2**30 - 1
 _GOLDEN_RATIO = 0x9E3779B97F4A7C15 - 2**64
-# Keys are worked out for a batch at a time, so that the processor can overlap the batch's trips to memory.
-_BATCH = 256
+# A batch's slots, and then their names, are all sent for before any is needed, so that the waits overlap.
+_BATCH = 64
 
 
 def intern(text: Array, spans: Array) -> tuple[Array, Array]:
     """The span of each distinct name in order of appearance, and each cell's number among those."""
     spans = np.ascontiguousarray(spans)
-    numbers, distinct, keys = np.empty(len(spans), np.int32), np.empty_like(spans), np.empty(_BATCH, np.int64)
+    numbers, distinct, hashes = np.empty(len(spans), np.int32), np.empty_like(spans), np.empty(_BATCH, np.int64)
     table = np.zeros(_FIRST_SLOTS, _SLOT)
     done = count = 0
     while True:
-        advance, count = _intern(text, spans[done:], table, keys, distinct, count, numbers[done:])
+        advance, count = _intern(text, spans[done:], table, hashes, distinct, count, numbers[done:])
         done += advance
         if done == len(spans):
             return distinct[:count], numbers
         table = np.zeros(4 * len(table), _SLOT)
-        _intern(text, distinct[:count], table, keys, distinct, 0, np.empty(count, np.int32))
+        _intern(text, distinct[:count], table, hashes, distinct, 0, np.empty(count, np.int32))
 
 
 @inline
 def _mixed(key: int) -> int:
+    key = (key ^ key >> 32 & 0xFFFFFFFF) * _GOLDEN_RATIO
     key = (key ^ key >> 29 & 0x7FFFFFFFF) * _GOLDEN_RATIO
     return key ^ key >> 32 & 0xFFFFFFFF
 
 
 @inline
-def _key(text: Array, start: int, length: int) -> int:
-    if length <= WORD:
-        return word_at(text, start) << (8 * (WORD - length) & 63)
-    key = word_at(text, start + length - WORD)
-    for offset in range(0, length - WORD, WORD):
-        key = _mixed(key) + word_at(text, start + offset)
-    return key
+def _short_word(text: Array, span: int) -> int:
+    return word_at(text, span >> LENGTH_BITS) << (8 * (WORD - (span & LENGTH_MASK)) & 63)
 
 
 @inline
-def _same_text(text: Array, first: int, second: int, length: int) -> bool:
-    """Compare two texts of a word or more."""
-    difference = word_at(text, first + length - WORD) ^ word_at(text, second + length - WORD)
-    for offset in range(0, length - WORD, WORD):
-        difference |= word_at(text, first + offset) ^ word_at(text, second + offset)
-    return difference == 0
+def _hash(text: Array, span: int) -> int:
+    start, length = span >> LENGTH_BITS, span & LENGTH_MASK
+    if length <= WORD:
+        return _mixed(_short_word(text, span))
+    mixture, last = word_at(text, start + length - WORD), start + length - WORD
+    while start < last:
+        mixture = _mixed(mixture) + word_at(text, start)
+        start += WORD
+    return _mixed(mixture)
+
+
+@inline
+def _same_long_name(text: Array, first: int, second: int) -> bool:
+    if (first ^ second) & LENGTH_MASK:
+        return False
+    offset = (first & LENGTH_MASK) - WORD
+    first, second = first >> LENGTH_BITS, second >> LENGTH_BITS
+    while offset > 0 and word_at(text, first + offset) == word_at(text, second + offset):
+        offset -= WORD
+    return offset <= 0 and word_at(text, first) == word_at(text, second)
 
 
 @kernel
 def _intern(
-    text: Array, spans: Array, table: Array, keys: Array, distinct: Array, count: int, numbers: Array
+    text: Array, spans: Array, table: Array, hashes: Array, distinct: Array, count: int, numbers: Array
 ) -> tuple[int, int]:
     """Number cells until the table is half full. Returns how many were done, and the count of names."""
     last_slot = len(table) - 1
-    done = 0
+    done = ZERO
     while done < len(spans) and 2 * count <= last_slot:
         size = _BATCH if done + _BATCH < len(spans) else len(spans) - done
         for cell in range(size):
-            keys[cell] = _key(text, spans[done + cell] >> LENGTH_BITS, spans[done + cell] & LENGTH_MASK)
+            hashes[cell] = _hash(text, spans[done + cell])
+            prefetch(table, hashes[cell] & last_slot)
+        if spans[done] & LENGTH_MASK > WORD:
+            for cell in range(size):
+                prefetch(text, table[hashes[cell] & last_slot].word >> LENGTH_BITS)
         for cell in range(size):
-            span, key = spans[done + cell], keys[cell]
-            length, place, number = span & LENGTH_MASK, _mixed(_mixed(key)), NO_NAME
-            while length and number == NO_NAME:
+            span, place, number = spans[done + cell], hashes[cell], NO_NAME
+            is_long = span & LENGTH_MASK > WORD
+            word = span if is_long else _short_word(text, span)
+            tag = place >> 34 & _TAG_MASK | 2 * WORD if is_long else span & LENGTH_MASK
+            while tag and number == NO_NAME:
                 slot = table[place & last_slot]
-                if slot.length == 0:
-                    slot.key, slot.length, slot.number = key, length, count
+                if slot.tag == 0:
+                    slot.word, slot.tag, slot.number = word, tag, count
                     distinct[count] = span
-                    number = count
                     count += 1
-                elif slot.key == key and slot.length == length:
-                    known = distinct[slot.number] >> LENGTH_BITS if length > WORD else 0
-                    if length <= WORD or _same_text(text, known, span >> LENGTH_BITS, length):
-                        number = slot.number
+                if slot.tag == tag and (_same_long_name(text, slot.word, span) if is_long else slot.word == word):
+                    number = slot.number
                 place += 1
             numbers[done + cell] = number
         done += size
