@@ -31,3 +31,9 @@ def to_networkit(network: Network) -> Any:
     graph = import_module("networkit").Graph(network.node_count)
     graph.addEdges((network.sources.astype(np.uint64), network.targets.astype(np.uint64)))
     return graph
+
+
+def in_edge_order(network: Network, table: Any) -> np.ndarray:
+    """The `betweenness` column of one of our tables, in the order that the peers use."""
+    sources, targets = (table[end].map(network.positions).to_numpy() for end in ("source", "target"))
+    return table.betweenness.to_numpy()[np.lexsort((targets, sources))]

@@ -10,24 +10,38 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from commdetect.errors import InputError as InputError
+    from commdetect.errors import UsageError as UsageError
     from commdetect.formats.partitions import read_partition as read_partition
     from commdetect.formats.reading import read_graph as read_graph
     from commdetect.formats.reading import read_network as read_network
+    from commdetect.hierarchy import Dendrogram as Dendrogram
+    from commdetect.measures.betweenness import edge_betweenness as edge_betweenness
     from commdetect.measures.graphlets.counts import graphlet_counts as graphlet_counts
     from commdetect.measures.graphlets.counts import orbit_counts as orbit_counts
     from commdetect.measures.graphlets.properties import graphlet_catalog as graphlet_catalog
     from commdetect.measures.metrics import metrics as metrics
     from commdetect.measures.modularity import modularity as modularity
+    from commdetect.methods.girvan_newman import dendrogram as dendrogram
+    from commdetect.methods.girvan_newman import girvan_newman as girvan_newman
     from commdetect.methods.label_propagation import label_propagation as label_propagation
     from commdetect.methods.leiden import leiden as leiden
     from commdetect.methods.louvain import louvain as louvain
+    from commdetect.methods.threshold import aeb_cd as aeb_cd
+    from commdetect.methods.threshold import alcde as alcde
     from commdetect.network import Network as Network
     from commdetect.partition import Partition as Partition
 
 _HOMES = {
+    "Dendrogram": "hierarchy",
     "InputError": "errors",
     "Network": "network",
     "Partition": "partition",
+    "UsageError": "errors",
+    "aeb_cd": "methods.threshold",
+    "alcde": "methods.threshold",
+    "dendrogram": "methods.girvan_newman",
+    "edge_betweenness": "measures.betweenness",
+    "girvan_newman": "methods.girvan_newman",
     "graphlet_catalog": "measures.graphlets.properties",
     "graphlet_counts": "measures.graphlets.counts",
     "label_propagation": "methods.label_propagation",

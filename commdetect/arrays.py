@@ -35,3 +35,15 @@ def stable_order(keys: Array) -> Array:
 def ratio(numerators: Any, denominators: Any) -> Array:
     """The quotients, which are undefined (NaN) where the denominator is zero."""
     return numerators / np.where(denominators == 0, np.nan, denominators)
+
+
+def ranked(scores: Array) -> tuple[Array, Array]:
+    """Positions from the highest score down, the earlier first among ties; and each one's tier of tied scores."""
+    order = np.argsort(scores)[::-1]
+    descending = scores[order]
+    words = np.zeros(len(scores), np.int64)
+    np.cumsum(descending[1:] < descending[:-1] - TIE_TOLERANCE * np.abs(descending[:-1]), out=words[1:])
+    words <<= 32
+    words |= order
+    words.sort()
+    return words & 0xFFFFFFFF, words >> 32

@@ -61,4 +61,5 @@ class OutputFormat(Choice):
 
 TABLE_FILES = ("csv", "tsv", "json", "xlsx")
 PARTITION_FILES = (*TABLE_FILES, "graphml", "gexf")
+TREE_FILES = ("json", "nwk", "newick", "csv")
 PICTURE_FILES = ("png", "svg", "pdf")

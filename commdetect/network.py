@@ -13,7 +13,7 @@ from commdetect.errors import InputError, UsageError
 from commdetect.kernels.adjacency import Adjacency, build_adjacency
 from commdetect.kernels.components import component_labels
 from commdetect.node_order import node_order
-from commdetect.table import NodeColumn
+from commdetect.table import NodeColumn, Table
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -81,6 +81,9 @@ class Network:
 
     def node_column(self, positions: Array | None = None) -> NodeColumn:
         return NodeColumn(self.nodes, np.arange(self.node_count) if positions is None else positions)
+
+    def edge_columns(self, edges: Array) -> Table:
+        return {"source": self.node_column(self.sources[edges]), "target": self.node_column(self.targets[edges])}
 
     def keep_edges(self, kept: Array) -> "Network":
         """The network with all its nodes and the edges that the mask `kept` marks."""

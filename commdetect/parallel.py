@@ -28,18 +28,35 @@ def thread_count(threads: int | None) -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def threads_that_fit(threads: int | None, bytes_each: int) -> int:
+    """As `thread_count`, but by default no more threads than have room in half of the machine's memory."""
+    if threads is not None or not hasattr(os, "sysconf"):
+        return thread_count(threads)
+    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    return max(min(thread_count(None), memory // 2 // bytes_each), 1)
+
+
 def map_chunks(
-    work: Callable[[Chunk], Result], chunks: Sequence[Chunk], threads: int | None, title: str | None = None
+    work: Callable[[Chunk], Result],
+    chunks: Sequence[Chunk],
+    threads: int | None,
+    title: str | None = None,
+    cancel: Callable[[], None] | None = None,
 ) -> Iterator[Result]:
-    """Yield `work(chunk)` for each chunk in order, with a progress bar if there is a `title`."""
+    """Yield `work(chunk)` for each chunk in order, with a progress bar if there is a `title`.
+
+    `cancel` tells long chunks to give up once no more results are wanted.
+    """
     workers = min(thread_count(threads), len(chunks))
     with progress(title, len(chunks)) as advance:
-        for result in _on_threads(work, chunks, workers) if workers > 1 else map(work, chunks):
+        for result in _on_threads(work, chunks, workers, cancel) if workers > 1 else map(work, chunks):
             advance(1)
             yield result
 
 
-def _on_threads(work: Callable[[Chunk], Result], chunks: Sequence[Chunk], workers: int) -> Iterator[Result]:
+def _on_threads(
+    work: Callable[[Chunk], Result], chunks: Sequence[Chunk], workers: int, cancel: Callable[[], None] | None
+) -> Iterator[Result]:
     pool = ThreadPoolExecutor(workers)
     queued: deque[Future[Result]] = deque()
     try:
@@ -50,4 +67,6 @@ def _on_threads(work: Callable[[Chunk], Result], chunks: Sequence[Chunk], worker
         while queued:
             yield queued.popleft().result()
     finally:
+        if cancel:
+            cancel()
         pool.shutdown(cancel_futures=True)

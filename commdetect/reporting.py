@@ -10,6 +10,9 @@ from contextvars import ContextVar
 
 log = logging.getLogger("commdetect")
 
+LONG_WAIT_SECONDS = 180
+"""Work that will take longer than this says so early, and names the quicker option."""
+
 Advance = Callable[[float], None]
 Display = Callable[[str, float], AbstractContextManager[Advance]]
 
@@ -30,3 +33,10 @@ def progress(title: str | None, total: float) -> Iterator[Advance]:
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """Write `1 edge` or `2,000 edges`."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def rough_duration(seconds: float) -> str:
+    """Write `about 3 hours`, in the largest unit that there are at least two of."""
+    units = {"year": 31_557_600, "day": 86_400, "hour": 3600, "minute": 60, "second": 1}
+    unit = next((name for name, size in units.items() if seconds >= 2 * size), "second")
+    return f"about {counted(round(seconds / units[unit]), unit)}"

@@ -1,8 +1,10 @@
 """Graphs that many tests share."""
 
 import random
+from itertools import pairwise
 from pathlib import Path
 
+import igraph
 import networkx as nx
 
 SAMPLES = Path(__file__).parent.parent / "sample_graphs"
@@ -42,3 +44,23 @@ def shuffled(graph, seed=0):
     copy.add_nodes_from(rng.sample(list(graph), len(graph)))
     copy.add_edges_from((v, u, data) for u, v, data in rng.sample(list(graph.edges(data=True)), len(graph.edges)))
     return copy
+
+
+def ring_of_squares(count):
+    """Squares joined at opposite corners: one block, with 2 ** (count // 2) shortest paths across it."""
+    sides = [
+        (3 * square, 3 * square + side, 3 * (square + 1) % (3 * count)) for square in range(count) for side in (1, 2)
+    ]
+    return nx.Graph(edge for path in sides for edge in pairwise(path))
+
+
+def by_edge(table):
+    """The third column of a table of edges."""
+    return {(source, target): score for source, target, score, *_ in table.itertuples(index=False)}
+
+
+def igraph_betweenness(graph, length=None):
+    """For a graph whose nodes are 0 to n - 1."""
+    edges = [tuple(sorted(edge)) for edge in graph.edges]
+    lengths = [graph.edges[edge][length] for edge in edges] if length else None
+    return dict(zip(edges, igraph.Graph(len(graph), edges).edge_betweenness(weights=lengths), strict=True))

@@ -6,11 +6,23 @@ import typer
 
 from commdetect import __version__
 from commdetect.cli.command import Command
+from commdetect.cli.edge_removal import aeb_cd, alcde, betweenness, girvan_newman
 from commdetect.cli.graphlets import graphlets
 from commdetect.cli.local_moving import label_propagation, leiden, louvain
 from commdetect.cli.quality import metrics, modularity
 
-COMMANDS: list[Command] = [louvain, leiden, label_propagation, modularity, metrics, graphlets]
+COMMANDS: list[Command] = [
+    betweenness,
+    girvan_newman,
+    aeb_cd,
+    alcde,
+    louvain,
+    leiden,
+    label_propagation,
+    modularity,
+    metrics,
+    graphlets,
+]
 
 app = typer.Typer(
     name="commdetect",

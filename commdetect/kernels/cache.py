@@ -1,7 +1,7 @@
 """Where compiled kernels are kept between runs.
 
 numba's own cache misses a change to a helper in another file, raises when nothing is writable or its index is cut
-short, and lets processes that share a home folder but not a processor number their entries alike. Here the folder is
+short, and lets two processes give different entries the same number. Here the folder is
 keyed on every kernel's source and on the processor, and any trouble with it only costs a compilation.
 """
 
@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core.caching import CompileResultCacheImpl, FunctionCache, _CacheLocator
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, IndexDataCacheFile, _CacheLocator
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
@@ -85,9 +85,15 @@ class _Entries(CompileResultCacheImpl):
 class KernelCache(FunctionCache):
     _impl_class = _Entries
 
+    def _use_files_of(self, signature: Any) -> None:
+        """An index of its own for each signature, so that two processes can only ever race to write the same thing."""
+        name = f"{self._impl.filename_base}-{hashlib.sha256(repr(signature).encode()).hexdigest()[:16]}"
+        self._cache_file = IndexDataCacheFile(self._cache_path, name, None)
+
     def load_overload(self, signature: Any, target_context: Any) -> Any:
         # The inherited method first imports the whole compiler and SciPy, which finished machine code has no use for.
         rtsys.initialize(target_context)
+        self._use_files_of(signature)
         compiled = None
         if cache_folder():
             try:
@@ -101,5 +107,6 @@ class KernelCache(FunctionCache):
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if cache_folder():
+            self._use_files_of(signature)
             with suppress(OSError):
                 super().save_overload(signature, compiled)

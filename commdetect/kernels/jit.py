@@ -11,10 +11,15 @@ from typing import Any, TypeAlias, TypeVar
 import numba
 
 from commdetect.kernels.cache import KernelCache
+from commdetect.kernels.lean import LeanCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Int: TypeAlias = Any
 """In compiled code, an integer of whichever machine type numba infers."""
+
+signed: Callable[[Any], int] = numba.int64
+"""Converts in a kernel, where mixing signed and unsigned integers would give floats, or a second compilation."""
+flag: Callable[[Any], bool] = numba.boolean
 
 _COMMON = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _INTERNAL = {**_COMMON, "no_cpython_wrapper": True, "_nrt": False}
@@ -33,3 +38,8 @@ def helper(function: Function) -> Function:
 def inline(function: Function) -> Function:
     """A helper for inner loops, which is always expanded where it is called."""
     return numba.njit(function, forceinline=True, **_INTERNAL)
+
+
+def lean(function: Function) -> Function:
+    """A helper made of short or vector loops, in which no index may be negative; see `lean.py`."""
+    return numba.njit(function, pipeline_class=LeanCompiler, **_INTERNAL)

@@ -1,0 +1,149 @@
+"""Cut a graph into its biconnected blocks, and copy each into a compact graph of its own.
+
+A path between two blocks must pass the cut nodes between them, so each block can be scored alone once every node
+weighs as many nodes as enter the block through it (Puzis et al. 2012; Sariyuce et al. 2013). The blocks come from
+one depth-first search with low points (Hopcroft and Tarjan 1973).
+
+Each edge gets a *place*, and a block's edges have consecutive places. A block goes by the first of them, b; its
+nodes are numbered from 0 and stored from 2b, which leaves room for any block. A component can thus be laid out again,
+in the places that it had, after it loses edges.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from commdetect.arrays import Array
+from commdetect.kernels.jit import kernel, lean, signed
+from commdetect.kernels.paths.links import HALF, LOW, Links
+
+
+class Blocks(NamedTuple):
+    links: Links  # its edges are places
+    weights: Array  # by stored node
+    edge_counts: Array  # by block
+    node_counts: Array  # by block
+    edges: Array  # by place: the graph's edge
+
+
+class Walk(NamedTuple):
+    """The depth-first search's memory. After the stack of edges, all is by node of the graph."""
+
+    edge_stack: Array
+    entered: Array  # from 1, in the order of the search; 0 when not reached
+    lowest: Array  # the earliest entry that the node's subtree has an edge to
+    behind: Array  # the node and all those that it cuts off from the root
+    next_slot: Array
+    edge_marks: Array  # the height of the edge stack on entry
+    numbers: Array  # the node's number in the block being copied
+    trail: Array
+    node_stack: Array
+    visited: Array
+
+
+def empty_blocks(edge_count: int) -> Blocks:
+    starts, stops, tails = np.empty((3, 2 * edge_count), np.uint32)
+    links = Links(starts, stops, np.empty(2 * edge_count, np.uint64), tails)
+    return Blocks(links, np.empty(2 * edge_count), *np.zeros((3, edge_count), np.uint32))
+
+
+def new_walk(node_count: int, edge_count: int) -> Walk:
+    return Walk(np.empty(edge_count + 1, np.uint32), *np.zeros((9, node_count), np.uint32))
+
+
+@kernel
+def lay_out_graph(graph: Links, walk: Walk, blocks: Blocks) -> None:
+    place = signed(0)
+    for node in range(len(graph.starts)):
+        if not walk.entered[node]:
+            place = lay_out_component(graph, node, walk, blocks, place)[0]
+    for node in range(len(graph.starts)):
+        walk.entered[node] = 0
+
+
+@lean
+def lay_out_component(graph: Links, root: int, walk: Walk, blocks: Blocks, first_place: int) -> tuple[int, int]:
+    """Copy the blocks of `root`'s component; node 0 of each is the one nearest to `root`.
+
+    Returns the next free place and the number of nodes, which are listed in `walk.visited` and stay entered.
+    """
+    edge_stack, entered, lowest, behind, next_slot, edge_marks, numbers, trail, node_stack, visited = walk
+    place, size, depth, nodes_held, edges_held = first_place, 0, 0, 0, 0
+    node = root
+    while True:
+        if not entered[node]:
+            visited[size] = trail[depth] = node_stack[nodes_held] = node
+            size += 1
+            nodes_held += 1
+            entered[node] = lowest[node] = size
+            behind[node], next_slot[node], edge_marks[node] = 1, graph.starts[node], edges_held
+
+        # Stack the edges to earlier nodes, up to the first neighbour that is new.
+        child, own_entry, low = -1, entered[node], lowest[node]
+        for slot in range(next_slot[node], graph.stops[node]):
+            word = graph.slots[slot]
+            entry = entered[word & LOW]
+            if not entry:
+                child, next_slot[node] = signed(word & LOW), slot + 1
+                break
+            edge_stack[edges_held] = word >> HALF
+            edges_held += entry < own_entry
+            low = entry if entry < low else low
+        lowest[node] = low
+        if child >= 0:
+            node = child
+            depth += 1
+            continue
+        if depth == 0:
+            break
+
+        depth -= 1
+        parent = signed(trail[depth])
+        if low < entered[parent]:
+            lowest[parent] = low if low < lowest[parent] else lowest[parent]
+        else:
+            # Nothing under `node` reaches past `parent`: what was stacked since is one block.
+            numbers[parent], node_count, cut_off, member = 0, 1, 0, -1
+            while member != node:
+                nodes_held -= 1
+                member = signed(node_stack[nodes_held])
+                numbers[member] = node_count
+                blocks.weights[2 * place + node_count] = behind[member]
+                cut_off += behind[member]
+                node_count += 1
+            behind[parent] += cut_off
+            blocks.weights[2 * place] = -cut_off
+            blocks.node_counts[place], blocks.edge_counts[place] = node_count, edges_held - edge_marks[node]
+            _copy_edges(graph.tails, numbers, edge_stack, signed(edge_marks[node]), blocks, place)
+            place += blocks.edge_counts[place]
+            edges_held = signed(edge_marks[node])
+        node = parent
+
+    block = first_place
+    while block < place:
+        blocks.weights[2 * block] += size
+        block += blocks.edge_counts[block]
+    return place, size
+
+
+@lean
+def _copy_edges(graph_tails: Array, numbers: Array, half_edges: Array, first: int, blocks: Blocks, block: int) -> None:
+    """Give a block the edges of `half_edges[first:]`, and sort them into neighbour lists by counting."""
+    starts, stops, slots, tails = blocks.links
+    base, edge_count = 2 * block, blocks.edge_counts[block]
+    for node in range(base, base + blocks.node_counts[block]):
+        stops[node] = 0
+    for index in range(edge_count):
+        edge = blocks.edges[block + index] = half_edges[first + index] >> 1
+        for end in range(2):
+            tail = tails[base + 2 * index + end] = numbers[graph_tails[2 * edge + end]]
+            stops[base + tail] += 1
+    slot = base
+    for node in range(base, base + blocks.node_counts[block]):
+        degree = stops[node]
+        starts[node] = stops[node] = slot
+        slot += degree
+    for half_edge in range(base, base + 2 * edge_count):
+        node = base + tails[half_edge]
+        slots[stops[node]] = np.uint64(half_edge) << HALF | tails[half_edge ^ 1]
+        stops[node] += 1

@@ -1,0 +1,73 @@
+"""Breadth-first search from a batch of roots at once, with one bit a root (Then et al. 2014).
+
+A level is found from whichever side has fewer edges to look at: the frontier, or the nodes that some lane has still
+to reach (Beamer et al. 2012). The result is a flat list of arcs, so later passes need no inner loops to mispredict.
+"""
+
+from commdetect.arrays import Array
+from commdetect.kernels.jit import lean, signed
+from commdetect.kernels.lanes import load, store, where
+from commdetect.kernels.paths.blocks import Blocks
+from commdetect.kernels.paths.links import HALF, HIGH, LOW, ONE, REVERSED, ZERO
+from commdetect.kernels.paths.sweep import Search
+
+
+@lean
+def search_by_hops(blocks: Blocks, block: int, roots: Array, search: Search, with_distances: bool) -> int:
+    """Fill `search.arcs`, and `search.distances` if asked. Returns the number of arcs."""
+    starts, stops, slots, tails = blocks.links
+    arcs, distances, unseen, fresh, frontier, waiting = search
+    base, node_count = 2 * block, signed(blocks.node_counts[block])
+    for node in range(node_count):
+        unseen[node] = (1 << len(roots)) - 1
+        waiting[node] = node
+    for lane in range(len(roots)):
+        frontier[lane], fresh[roots[lane]] = roots[lane], 1 << lane
+
+    frontier_size, waiting_size, waiting_slots = len(roots), node_count, 2 * signed(blocks.edge_counts[block])
+    arc_count = level = 0
+    while frontier_size:
+        frontier_slots = 0
+        for index in range(frontier_size):
+            node = frontier[index]
+            degree = signed(stops[base + node] - starts[base + node])
+            unseen[node] ^= fresh[node]
+            frontier_slots += degree
+            waiting_slots -= degree * (unseen[node] == 0)
+            if with_distances:
+                store(distances, node, where(fresh[node], level, load(distances, node)))
+
+        level_start = arc_count
+        if frontier_slots <= waiting_slots:
+            nodes, size, own_lanes, other_lanes, turn = frontier, frontier_size, fresh, unseen, ZERO
+        else:
+            waiting_size = _still_waiting(waiting, waiting_size, unseen)
+            nodes, size, own_lanes, other_lanes, turn = waiting, waiting_size, unseen, fresh, REVERSED
+        for index in range(size):
+            node = nodes[index]
+            lanes = own_lanes[node]
+            for slot in range(starts[base + node], stops[base + node]):
+                word = slots[slot]
+                crossing = lanes & other_lanes[word & LOW]
+                arcs[arc_count] = (word & HIGH ^ turn) | crossing
+                arc_count += crossing != 0
+
+        for index in range(frontier_size):
+            fresh[frontier[index]] = 0
+        frontier_size = 0
+        for arc in range(level_start, arc_count):
+            child = tails[arcs[arc] >> HALF ^ ONE]
+            frontier[frontier_size] = child
+            frontier_size += fresh[child] == 0
+            fresh[child] |= arcs[arc] & LOW
+        level += 1
+    return arc_count
+
+
+@lean
+def _still_waiting(waiting: Array, size: int, unseen: Array) -> int:
+    kept = 0
+    for index in range(size):
+        node = waiting[kept] = waiting[index]
+        kept += unseen[node] != 0
+    return kept

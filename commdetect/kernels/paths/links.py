@@ -1,0 +1,48 @@
+"""Neighbour lists from which edges can be taken, and the words that they and the searches are made of.
+
+Edge e has the half-edges 2e and 2e + 1, one leaving each end. A word holds a half-edge in its upper 32 bits. Below
+that, a slot of a neighbour list holds the neighbour, and an arc holds the mask of the lanes that cross the half-edge.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from commdetect.arrays import Array
+from commdetect.kernels.adjacency import Adjacency
+from commdetect.kernels.jit import lean, signed
+
+HALF = np.uint64(32)
+LOW = np.uint64(0xFFFFFFFF)
+HIGH = ~LOW
+ZERO, ONE = np.uint64(0), np.uint64(1)
+REVERSED = ONE << HALF
+"""Exclusive or with this turns a word's half-edge round."""
+
+
+class Links(NamedTuple):
+    starts: Array  # node v owns slots[starts[v]:stops[v]]
+    stops: Array
+    slots: Array
+    tails: Array  # the node that each half-edge leaves
+
+
+def links_of(adjacency: Adjacency, sources: Array, targets: Array) -> Links:
+    offsets, neighbours, edges = adjacency
+    slots, tails = np.empty(len(edges), np.uint64), np.empty(len(edges), np.uint32)
+    tails[0::2], tails[1::2] = sources, targets
+    np.left_shift(2 * edges + (sources[edges] == neighbours), HALF, out=slots)
+    slots |= neighbours
+    return Links(offsets[:-1], offsets[1:].copy(), slots, tails)
+
+
+@lean
+def unlink(links: Links, first_node: int, edge: int) -> None:
+    """Take out an edge whose ends are numbered from `first_node`."""
+    for half_edge in range(2 * edge, 2 * edge + 2):
+        node = first_node + links.tails[half_edge]
+        slot = links.stops[node] = links.stops[node] - 1
+        moved = links.slots[slot]
+        while signed(links.slots[slot] >> HALF) != half_edge:
+            slot -= 1
+        links.slots[slot] = moved

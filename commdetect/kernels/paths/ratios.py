@@ -1,0 +1,79 @@
+"""Credit sent back as plain flows, split by each parent's part of its child's paths.
+
+That costs a division an arc, which `credit.py` avoids, and in return serves two special cases.
+
+Sampled roots. A pair's credit may be shared between its two ends in any way that adds up to the whole. Giving each end
+the edges far from it keeps a root's luck in being drawn off its own edges: the share grows linearly along the path
+(Geisberger, Sanders and Schultes 2008), and is rounded to nothing on the first edge and to all on the last.
+
+Path counts beyond float64, as on a grid of 470 by 470 nodes. A count is then a float times SCALE to an integer power.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from commdetect.arrays import Array
+from commdetect.kernels.jit import lean
+from commdetect.kernels.lanes import equal, filled, less, load, store, total, where
+from commdetect.kernels.paths.credit import count_paths
+from commdetect.kernels.paths.links import HALF, ONE
+from commdetect.kernels.paths.sweep import Sweep
+
+SCALE = 2.0**400
+"""So large that a count two powers below another adds nothing to it."""
+
+
+@lean
+def count_unbounded_paths(
+    arcs: Array, tails: Array, roots: Array, node_count: int, paths: Array, powers: Array
+) -> None:
+    count_paths(arcs[:0], tails, roots, node_count, paths)
+    one = filled(paths, 1.0)
+    for node in range(node_count):
+        store(powers, node, 0)
+    for arc in arcs:
+        parent, child = tails[arc >> HALF], tails[arc >> HALF ^ ONE]
+        theirs, own = where(arc, load(powers, parent), 0), load(powers, child)
+        shared = where(less(own, theirs), theirs, own)
+        added = where(equal(theirs, shared), one, where(equal(theirs + 1, shared), one / SCALE, 0.0))
+        kept = where(equal(own, shared), one, where(equal(own + 1, shared), one / SCALE, 0.0))
+        count = load(paths, child) * kept + where(arc, load(paths, parent) * added, 0.0)
+        carries = less(SCALE, count)
+        store(paths, child, where(carries, count / SCALE, count))
+        store(powers, child, where(carries, shared + 1, shared))
+
+
+@lean
+def send_by_ratio(
+    arcs: Array,
+    tails: Array,
+    root_weights: Any,
+    weights: Array,
+    sweep: Sweep,
+    powers: Array | None,
+    is_sampled: bool,
+    credits: Array,
+    first_place: int,
+) -> None:
+    """Add to `credits`, which starts at `first_place`, the flow between the roots and nodes of the given `weights`."""
+    paths, flows, distances = sweep.paths, sweep.shares, sweep.search.distances
+    for node in range(len(weights)):
+        demand = root_weights * weights[node]
+        if is_sampled:
+            demand = where(less(0, load(distances, node)), demand / load(distances, node), 0.0)
+        store(flows, node, demand)
+    for index in range(len(arcs)):
+        arc = arcs[len(arcs) - 1 - index]
+        parent, child = tails[arc >> HALF], tails[arc >> HALF ^ ONE]
+        part = load(paths, parent) / load(paths, child)
+        if powers is not None:
+            gap = load(powers, child) - load(powers, parent)
+            part = where(equal(gap, 0), part, where(equal(gap, 1), part / SCALE, 0.0))
+        credit = where(arc, part * load(flows, child), 0.0)
+        store(flows, parent, load(flows, parent) + credit)
+        if is_sampled:
+            near, far = load(distances, parent), load(distances, child)
+            ending_here = where(arc, part * root_weights * weights[child] * (far - near) / far, 0.0)
+            credit = where(less(0, near), credit * (near + far), 0.0) + ending_here
+        credits[(arc >> HALF >> ONE) - np.uint64(first_place)] += total(credit)

@@ -1,0 +1,71 @@
+"""Edge scores from batches of roots: search, give every node its demand, and send that back to the roots."""
+
+import numpy as np
+
+from commdetect.arrays import Array
+from commdetect.kernels.jit import kernel, lean, signed
+from commdetect.kernels.lanes import filled, less, load, store, where
+from commdetect.kernels.paths.batches import Batches
+from commdetect.kernels.paths.blocks import Blocks
+from commdetect.kernels.paths.credit import MOST_PATHS, count_paths, send_credit
+from commdetect.kernels.paths.hops import search_by_hops
+from commdetect.kernels.paths.lengths import search_by_length
+from commdetect.kernels.paths.ratios import count_unbounded_paths, send_by_ratio
+from commdetect.kernels.paths.sweep import Measured, Search, Sweep
+from commdetect.kernels.paths.walkers import send_walkers
+
+
+@lean
+def find_arcs(
+    blocks: Blocks, block: int, roots: Array, search: Search, measured: Measured | None, with_distances: bool
+) -> int:
+    if measured is None:
+        return search_by_hops(blocks, block, roots, search, with_distances)
+    return search_by_length(blocks, block, roots, search, measured)
+
+
+@kernel
+def score_batches(
+    blocks: Blocks,
+    batches: Batches,
+    first: int,
+    stop: int,
+    sweep: Sweep,
+    powers: Array | None,
+    samples: int,
+    by_load: bool,
+    credits: Array,
+    first_place: int,
+) -> bool:
+    """Add the credit of batches `first` to `stop` into `credits`, which starts at `first_place`.
+
+    Returns False, with `credits` spoilt, if path counts overflow; call again with rows of `powers`.
+    """
+    tails, paths, shares = blocks.links.tails, sweep.paths, sweep.shares
+    for batch in range(first, stop):
+        block, start = signed(batches.blocks[batch]), batches.starts[batch]
+        roots, node_count = batches.roots[start : batches.starts[batch + 1]], signed(blocks.node_counts[block])
+        weights, is_sampled = blocks.weights[2 * block : 2 * block + node_count], node_count > samples
+        arcs = sweep.search.arcs[: find_arcs(blocks, block, roots, sweep.search, sweep.measured, is_sampled)]
+        root_weights = filled(paths, 0.0)
+        for lane in range(len(roots)):
+            root_weights = where(1 << lane, batches.weights[start + lane], root_weights)
+
+        if by_load:
+            send_walkers(arcs, tails, root_weights, weights, paths, shares, credits, first_place)
+        elif powers is not None:
+            count_unbounded_paths(arcs, tails, roots, node_count, paths, powers)
+            send_by_ratio(arcs, tails, root_weights, weights, sweep, powers, is_sampled, credits, first_place)
+        else:
+            count_paths(arcs, tails, roots, node_count, paths)
+            overflowed = np.uint64(0)
+            for node in range(node_count):
+                overflowed |= less(MOST_PATHS, load(paths, node))
+                store(shares, node, root_weights * weights[node] / load(paths, node))
+            if overflowed:
+                return False
+            if is_sampled:
+                send_by_ratio(arcs, tails, root_weights, weights, sweep, None, is_sampled, credits, first_place)
+            else:
+                send_credit(arcs, tails, paths, shares, credits, first_place)
+    return True

@@ -1,0 +1,59 @@
+"""The memory that one thread needs to search a block from a batch of roots."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from commdetect.arrays import Array
+from commdetect.kernels.lanes import lane_rows
+from commdetect.kernels.tournament import new_tournament
+
+
+class Search(NamedTuple):
+    """All by node, except `arcs`."""
+
+    arcs: Array  # every lane's shortest-path arcs, each after all those into its tail
+    distances: Array  # vectors
+    unseen: Array  # masks of the lanes that have not yet reached the node
+    fresh: Array  # masks of the lanes that have just reached it; all 0 between searches
+    frontier: Array
+    waiting: Array
+
+
+class Measured(NamedTuple):
+    """What a search by length needs besides."""
+
+    lengths: Array  # by edge of the graph
+    queue: Array  # a tournament of the nodes
+    tight: Array  # by half-edge of the block: the lanes in which it lies on a shortest path
+
+
+class Sweep(NamedTuple):
+    search: Search
+    measured: Measured | None
+    paths: Array  # vectors: the number of shortest paths from each root
+    shares: Array  # vectors: the flow that enters the node, for each of those paths
+
+
+class SweepSize(NamedTuple):
+    """The most nodes and the most edges in any block, and the number of lanes."""
+
+    nodes: int
+    edges: int
+    width: int
+
+    def most_bytes(self) -> int:
+        return 8 * self.width * (3 * self.nodes + self.edges)
+
+
+def new_sweep(size: SweepSize, lengths: Array | None) -> Sweep:
+    node_count, edge_count, width = size
+    # A lane crosses an edge at most once. Real searches share most arcs, and never touch most of this memory.
+    arcs = np.empty(min(width, node_count) * edge_count + 1, np.uint64)
+    distances = lane_rows(node_count, np.int32 if lengths is None else np.int64, width)
+    search = Search(arcs, distances, *np.zeros((4, node_count + 1), np.uint32))
+    measured = None
+    if lengths is not None:
+        measured = Measured(lengths, new_tournament(node_count), np.empty(2 * edge_count, np.uint32))
+    paths, shares = (lane_rows(node_count, np.float64, width) for _ in range(2))
+    return Sweep(search, measured, paths, shares)

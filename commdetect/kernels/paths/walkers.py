@@ -1,0 +1,38 @@
+"""Load: walkers head for the root, each step to a parent picked uniformly (Goh, Kahng and Kim 2001)."""
+
+from typing import Any
+
+import numpy as np
+
+from commdetect.arrays import Array
+from commdetect.kernels.jit import lean
+from commdetect.kernels.lanes import filled, load, store, total, where
+from commdetect.kernels.paths.links import HALF, ONE
+
+
+@lean
+def send_walkers(
+    arcs: Array,
+    tails: Array,
+    root_weights: Any,
+    weights: Array,
+    chances: Array,
+    walkers: Array,
+    credits: Array,
+    first_place: int,
+) -> None:
+    """Add to `credits`, which starts at `first_place`, the crossings of walkers from nodes of these `weights`."""
+    for node in range(len(weights)):
+        store(chances, node, 0.0)
+        store(walkers, node, root_weights * weights[node])
+    for arc in arcs:
+        child = tails[arc >> HALF ^ ONE]
+        store(chances, child, load(chances, child) + where(arc, filled(chances, 1.0), 0.0))
+    for node in range(len(weights)):
+        store(chances, node, 1.0 / load(chances, node))
+    for index in range(len(arcs)):
+        arc = arcs[len(arcs) - 1 - index]
+        parent, child = tails[arc >> HALF], tails[arc >> HALF ^ ONE]
+        crossing = where(arc, load(walkers, child) * load(chances, child), 0.0)
+        store(walkers, parent, load(walkers, parent) + crossing)
+        credits[(arc >> HALF >> ONE) - np.uint64(first_place)] += total(crossing)

@@ -1,0 +1,1 @@
+"""Edge scores from shortest paths and from random walks, block by block."""

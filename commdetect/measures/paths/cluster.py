@@ -1,0 +1,81 @@
+"""Run the chunks of a scoring on a Dask cluster."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from typing import Any
+
+import commdetect
+from commdetect.arrays import Array
+from commdetect.errors import InputError
+from commdetect.measures.paths.chunks import Chunk, Runner, Scorer
+
+_WAIT_SECONDS = 10
+_QUEUED_PER_THREAD = 4
+
+
+@contextmanager
+def connect(address: str | None) -> Iterator[Any]:
+    """A client of the scheduler at `address`, or None without one."""
+    if address is None:
+        yield None
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask; install commdetect with its extra, as '.[cluster]'") from None
+    try:
+        client = Client(address, timeout=_WAIT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"no Dask scheduler answers there ({error}); start one with `dask scheduler`", address
+        ) from None
+    with client:
+        yield client
+
+
+def on_cluster(client: Any) -> Runner:
+    def run(scorer: Scorer, chunks: Sequence[Chunk]) -> Iterator[Array]:
+        from distributed import KilledWorker
+
+        try:
+            _check_workers(client)
+            yield from _in_order(client, scorer, chunks)
+        except (CancelledError, KilledWorker, OSError) as error:
+            raise InputError(f"the cluster failed ({error}); check its logs and run again") from error
+
+    return run
+
+
+def _check_workers(client: Any) -> None:
+    def installed_version() -> Any:  # a local function is sent whole, so it runs without commdetect too
+        import importlib.util
+
+        return importlib.util.find_spec("commdetect") and importlib.import_module("commdetect").__version__
+
+    try:
+        client.wait_for_workers(1, timeout=_WAIT_SECONDS)
+    except TimeoutError:
+        raise InputError("the scheduler has no workers; start some with `dask worker ADDRESS`") from None
+    for worker, version in client.run(installed_version, on_error="ignore").items():
+        if version != commdetect.__version__:
+            found = f"commdetect {version}" if version else "no commdetect"
+            raise InputError(f"the worker {worker} has {found}; install version {commdetect.__version__} there")
+
+
+def _in_order(client: Any, scorer: Scorer, chunks: Sequence[Chunk]) -> Iterator[Array]:
+    """Send the graph once to each worker. If one dies, the scheduler gives its chunks to the others."""
+    (shared,) = client.scatter([scorer], broadcast=True, hash=False)
+    window = _QUEUED_PER_THREAD * sum(client.nthreads().values())
+    queued: deque[Any] = deque()
+    for chunk in chunks:
+        queued.append(client.submit(_credits, shared, *chunk, pure=False))
+        if len(queued) >= window:
+            yield queued.popleft().result()
+    while queued:
+        yield queued.popleft().result()
+
+
+def _credits(scorer: Scorer, cuts: list[int], first: int, stop: int) -> Array:
+    return scorer.credits(Chunk(cuts, first, stop))

@@ -1,0 +1,47 @@
+"""The search from a single root, spelt out as a lecture would: paths, flows and credits."""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from commdetect.arrays import Array
+from commdetect.errors import InputError
+from commdetect.kernels.paths.single import distances_from
+from commdetect.measures.paths.decimals import integer_lengths
+from commdetect.network import Network
+from commdetect.table import Table
+
+
+def credits_from(network: Network, root: Hashable) -> Table:
+    """A row for each edge on a shortest path from `root`, by level. Path counts are exact integers of any size."""
+    if root not in network.positions:
+        raise InputError(f"the graph has no node {root!r}; give --root a name exactly as the graph spells it")
+    lengths, places = np.ones(network.edge_count, np.int64), 0
+    if network.lengths is not None:
+        lengths, places = integer_lengths(network.lengths, network.node_count)
+    distances = distances_from(network.adjacency, lengths, network.positions[root])
+    gaps = distances[network.targets] - distances[network.sources]
+    parents = np.where(gaps > 0, network.sources, network.targets)[np.abs(gaps) == lengths]
+    children = np.where(gaps > 0, network.targets, network.sources)[np.abs(gaps) == lengths]
+    order = np.lexsort((children, parents, distances[children]))
+    parents, children = parents[order], children[order]
+
+    arcs = list(zip(parents.tolist(), children.tolist(), strict=True))
+    paths, flows, credits = [0] * network.node_count, [1.0] * network.node_count, []
+    paths[network.positions[root]] = 1
+    for parent, child in arcs:
+        paths[child] += paths[parent]
+    for parent, child in reversed(arcs):
+        credits.append(flows[child] * (paths[parent] / paths[child]))
+        flows[parent] += credits[-1]
+
+    counts: Array = np.array(paths, np.int64 if max(paths) < 1 << 63 else object)
+    return {
+        "parent": network.node_column(parents),
+        "child": network.node_column(children),
+        "level": distances[children] / 10.0**places if places else distances[children],
+        "parent_paths": counts[parents],
+        "child_paths": counts[children],
+        "child_flow": np.array(flows)[children],
+        "credit": np.array(credits[::-1]),
+    }

@@ -1,0 +1,90 @@
+"""Drive the Girvan-Newman kernel: in short stretches, and with all threads on its large jobs."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from commdetect.arrays import Array
+from commdetect.kernels.paths.ledger import new_ledger
+from commdetect.kernels.paths.removal import JOB, MOST_CHUNKS, RESCORE, Removal, Work, fill_chunks, remove_edges
+from commdetect.kernels.paths.reroute import PIVOT, PIVOT_WIDTH, Pivot
+from commdetect.kernels.paths.sweep import new_sweep
+from commdetect.kernels.randomness import random_stream
+from commdetect.measures.edge_scores import Scoring
+from commdetect.measures.paths.chunks import on_threads
+from commdetect.measures.paths.layout import Layout
+from commdetect.measures.paths.shortest import path_credits
+from commdetect.parallel import threads_that_fit
+
+_EFFORT_A_STRETCH = 1_000_000  # edges times batches: a few hundredths of a second
+
+
+class EdgeRemoval:
+    def __init__(self, layout: Layout, scoring: Scoring) -> None:
+        network, size = layout.network, layout.sweep_size
+        edge_count = network.edge_count
+        self.layout, self.threads = layout, min(threads_that_fit(scoring.threads, size.most_bytes()), MOST_CHUNKS)
+        self.sweeps = [new_sweep(size, layout.lengths) for _ in range(self.threads)]
+        pivot_sweep = new_sweep(size._replace(width=PIVOT_WIDTH), layout.lengths)
+        pivot = Pivot(pivot_sweep, np.empty(size.nodes + 1, np.uint32), np.zeros(1, PIVOT))
+        credits = np.empty((MOST_CHUNKS, edge_count + size.nodes))
+        self.work = Work(np.zeros(1, JOB), layout.blocks, layout.batches, pivot, credits, scoring.roots)
+        self.job = self.work.job[0]
+
+        # Places run through the components in the order of their first nodes, which is how they are numbered.
+        component_edges = np.bincount(network.components[network.sources])
+        regions = np.repeat(component_edges.cumsum() - component_edges, component_edges)
+        factors = np.ones(edge_count) if network.weights is None else network.weights.min(initial=1) / network.weights
+        self.state = Removal(
+            layout.graph,
+            layout.walk,
+            layout.choice,
+            new_ledger(factors),
+            regions,
+            wear=np.zeros(edge_count, np.int64),
+            removed=np.empty(edge_count, np.int64),
+            removed_scores=np.empty(edge_count),
+            is_sampled=size.nodes > scoring.roots,
+            stream=random_stream(scoring.seed, 0),
+        )
+
+    def so_far(self) -> tuple[Array, Array]:
+        """The edges removed, and their scores."""
+        return self.state.removed[: self.job["step"]], self.state.removed_scores[: self.job["step"]]
+
+    def blocks_left(self) -> tuple[Array, Array]:
+        """The numbers of nodes and of edges in each block, as last laid out."""
+        ledger = self.state.ledger
+        edge_counts = np.bincount(ledger.blocks[np.isfinite(ledger.scores)])
+        blocks = np.flatnonzero(edge_counts)
+        return self.layout.blocks.node_counts[blocks], edge_counts[blocks]
+
+    def stretches(self) -> Iterator[None]:
+        """Remove all edges, pausing now and then so that the caller can report or stop."""
+        job, edge_count = self.job, self.layout.network.edge_count
+        job["stop"] = edge_count
+        self._rescore()
+        with ThreadPoolExecutor(max(self.threads - 1, 1)) as pool:
+            while job["step"] < edge_count:
+                if remove_edges(self.state, self.work, self.sweeps[0], edge_count, _EFFORT_A_STRETCH):
+                    if not job["overflowed"]:
+                        self._share_job(pool)
+                    if job["overflowed"]:
+                        self._rescore()
+                yield
+
+    def _share_job(self, pool: ThreadPoolExecutor) -> None:
+        threads = min(self.threads, int(self.job["chunk_count"]))
+        others = [pool.submit(fill_chunks, self.work, self.sweeps[each], each, threads) for each in range(1, threads)]
+        fill_chunks(self.work, self.sweeps[0], 0, threads)
+        for other in others:
+            other.result()
+
+    def _rescore(self) -> None:
+        """Score the job's places by the general route, which has a progress bar and copes with any number of paths."""
+        first, stop = int(self.job["first"]), int(self.job["stop"])
+        run = on_threads(self.threads)
+        credits = path_credits(self.layout, first, stop, False, self.work.samples, self.state.stream, run)
+        self.work.credits[0, : stop - first] = credits
+        self.job["kind"], self.job["chunk_count"], self.job["overflowed"] = RESCORE, 1, False
