@@ -1,7 +1,47 @@
-"""The process around a command: signals and the exit."""
+"""The process around a command: signals, start-up and the exit."""
 
-from commdetect.cli.app import app
+import gc
+import os
+import signal
+import socket
+import sys
+import threading
+from contextlib import suppress
+
+from commdetect.cli.terminal import restore_cursor
+from commdetect.formats.files import discard_unfinished
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000
+
+
+def _stop(number: int, *frame: object) -> None:
+    discard_unfinished()
+    restore_cursor()
+    os._exit(128 + number)
+
+
+def _answer_signals_at_once() -> None:
+    """Python runs handlers only between the main thread's kernels, so a second thread listens for the signals too."""
+    numbers = [number for number in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(number) != signal.SIG_IGN]
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+    signal.set_wakeup_fd(writer.detach())
+    for number in numbers:
+        signal.signal(number, _stop)
+    threading.Thread(target=lambda: _stop(reader.recv(1)[0]), daemon=True).start()
 
 
 def main() -> None:
-    app(prog_name="commdetect")
+    _answer_signals_at_once()
+    # Importing numba makes many objects and no garbage; collecting less often saves a sixth of a short run.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    from commdetect.cli.app import app
+
+    try:
+        app(prog_name="commdetect")
+    finally:
+        with suppress(OSError):
+            sys.stdout.flush()
+        # What a closed pipe or a full disk did not take would make Python complain again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        gc.freeze()

@@ -1,6 +1,7 @@
 """What a person sees: messages and progress on standard error, and tables on a terminal."""
 
 import logging
+import os
 import re
 import sys
 import time
@@ -85,6 +86,12 @@ class _Bars:
 
 
 bars = _Bars()
+
+
+def restore_cursor() -> None:
+    """Clear a progress bar in a hurry, without waiting for rich's locks."""
+    if bars.live:
+        os.write(sys.stderr.fileno(), b"\r\x1b[2K\x1b[?25h")
 
 
 @contextmanager
