@@ -8,7 +8,8 @@ import numpy as np
 
 from commdetect.arrays import Array, ratio
 from commdetect.errors import UsageError
-from commdetect.kernels.triangles import count_triangles
+from commdetect.kernels.triangles import count_neighbourhoods
+from commdetect.measures.distances import node_distances
 from commdetect.network import Column, Graph, Network, as_network
 from commdetect.partition import Grouping, Partition, as_partition
 from commdetect.table import Table, returns_frame
@@ -21,6 +22,7 @@ def metrics(
     partition: "Grouping | None" = None,
     per_community: bool = False,
     per_node: bool = False,
+    paths: bool = False,
     weight: Column | None = None,
     length: Column | None = None,
     threads: int | None = None,
@@ -28,19 +30,20 @@ def metrics(
     """Size, density, triangles, clustering, degrees and assortativity, in one row.
 
     With a `partition` they describe its community network: every node, and only the edges inside communities.
-    `per_community` and `per_node` give a row for each of those.
+    `per_community` and `per_node` give a row for each of those. `paths` adds distances between connected pairs.
+    Weights add their total and count in conductance; lengths add their total and measure the paths.
     """
     check_rows(partition is not None, per_community, per_node)
     network = as_network(graph, weight, length)
     division = None if partition is None else as_partition(network, partition)
-    nodes = _NodeMetrics(network if division is None else division.community_network(), threads)
+    nodes = _NodeMetrics(network if division is None else division.community_network(), paths, threads)
     if per_node:
         community: Table = {} if division is None else {"community": division.labels}
         return {"node": network.node_column()} | community | nodes.table()
     if division is not None and per_community:
         groups = _Groups(division.labels, len(division.sizes))
-        return {"community": np.arange(groups.count)} | nodes.summary(groups) | _boundaries(division, nodes.network)
-    return nodes.summary(_Groups(np.zeros(network.node_count, np.int64), 1))
+        return {"community": np.arange(groups.count)} | nodes.summary(groups) | _boundaries(division)
+    return nodes.summary(_Groups.whole(network))
 
 
 def check_rows(has_partition: bool, per_community: bool, per_node: bool) -> None:
@@ -50,12 +53,22 @@ def check_rows(has_partition: bool, per_community: bool, per_node: bool) -> None
         raise UsageError("--per-community needs the communities: add --partition FILE")
 
 
+def cohesion(network: Network, threads: int | None) -> Table:
+    """The three metrics by which community networks are compared."""
+    row = metrics.table(network, threads=threads)
+    return {name: row[name] for name in ("density", "transitivity", "average_clustering")}
+
+
 @dataclass(frozen=True)
 class _Groups:
     """Sets of nodes with no edges between them, over which a value for each node is reduced."""
 
     labels: Array
     count: int
+
+    @classmethod
+    def whole(cls, network: Network) -> "_Groups":
+        return cls(np.zeros(network.node_count, np.int64), 1)
 
     def reduce(self, operation: np.ufunc, values: Array, initial: Any) -> Array:
         if self.count == 1:
@@ -78,11 +91,14 @@ class _Groups:
 
 
 class _NodeMetrics:
-    def __init__(self, network: Network, threads: int | None) -> None:
+    def __init__(self, network: Network, paths: bool, threads: int | None) -> None:
         self.network = network
-        self.triangles, self.neighbour_degrees = count_triangles(network.adjacency, threads)
-        self.triples = network.degrees * (network.degrees - 1) // 2
+        self.degrees, self.neighbour_degrees, self.triangles = count_neighbourhoods(
+            network.node_count, network.sources, network.targets, threads
+        )
+        self.triples = self.degrees * (self.degrees - 1) >> 1
         self.clustering = self.triangles / np.maximum(self.triples, 1)
+        self.distances = node_distances(network, threads) if paths else None
 
     @cached_property
     def edge_values(self) -> dict[str, Array]:
@@ -94,21 +110,25 @@ class _NodeMetrics:
         return {} if network.weights is None else {"total_weight": network.strengths}
 
     def table(self) -> Table:
-        return {
-            "degree": self.network.degrees,
+        table: Table = {
+            "degree": self.degrees,
             "triangles": self.triangles,
             "clustering": self.clustering,
-            "mean_neighbour_degree": ratio(self.neighbour_degrees, self.network.degrees),
+            "mean_neighbour_degree": ratio(self.neighbour_degrees, self.degrees),
             "component": self.network.components,
             **self.edge_values,
         }
+        if distances := self.distances:
+            table["eccentricity"] = distances.eccentricities
+            table["average_path_length"] = ratio(distances.sums, distances.reached)
+        return table
 
     def summary(self, groups: _Groups) -> Table:
-        degrees = self.network.degrees
+        degrees = self.degrees
         nodes, ends, corners = (groups.total(values) for values in (np.ones_like(degrees), degrees, self.triangles))
         # Components are numbered in the order of their first nodes, so each one's first node sets a new record.
         starts_component = np.diff(np.maximum.accumulate(self.network.components, dtype=np.int64), prepend=-1)
-        return {
+        table: Table = {
             "nodes": nodes,
             "edges": ends // 2,
             "components": groups.total(starts_component),
@@ -122,23 +142,27 @@ class _NodeMetrics:
             "assortativity": self._assortativity(groups),
             **{name: groups.total(values) / 2 for name, values in self.edge_values.items()},
         }
+        if distances := self.distances:
+            table["diameter"] = groups.highest(distances.eccentricities)
+            table["average_path_length"] = ratio(groups.total(distances.sums), groups.total(distances.reached))
+        return table
 
     def _assortativity(self, groups: _Groups) -> Array:
         """The correlation of the degrees at an edge's ends. Centring first keeps nearly regular graphs accurate."""
-        degrees = self.network.degrees
+        degrees = self.degrees
         mean = groups.for_each_node(groups.total(degrees * degrees) / np.maximum(groups.total(degrees), 1))
         excess = degrees - mean
         covariance = groups.total(excess * (self.neighbour_degrees - degrees * mean))
         return ratio(covariance, groups.total(excess * excess * degrees)).clip(-1, 1)
 
 
-def _boundaries(partition: Partition, community_network: Network) -> Table:
+def _boundaries(partition: Partition) -> Table:
     """The edges that leave each community, and their weight over the smaller of the two sides' total strengths."""
-    network, count = partition.network, len(partition.sizes)
-    cut = network.keep_edges(~partition.inside_edges)
+    network, labels, count = partition.network, partition.labels, len(partition.sizes)
     volumes = partition.community_weights.strengths
-    cut_weights = np.bincount(partition.labels, cut.strengths, count)
+    cut = network.keep_edges(~partition.inside_edges)
+    cut_weights = np.bincount(labels, cut.strengths, count)
     return {
-        "cut_edges": np.bincount(partition.labels, network.degrees - community_network.degrees, count).astype(np.int64),
+        "cut_edges": np.bincount(labels[np.concatenate([cut.sources, cut.targets])], minlength=count),
         "conductance": ratio(cut_weights, np.minimum(volumes, volumes.sum() - volumes)),
     }
