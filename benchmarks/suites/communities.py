@@ -1,6 +1,7 @@
 """Leiden, Louvain and label propagation: time, and the mean modularity of the timed runs."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -8,12 +9,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import commdetect
-from benchmarks.graphs import Corpus
+from benchmarks.graphs import Case, Corpus
 from benchmarks.harness import Report, problems, timed
 from benchmarks.peers import peer, to_igraph, to_networkit
 from commdetect import Network, Partition
 
 LEIDEN_SHORTFALL = 0.005
+BEST_KNOWN = {
+    "karate": 0.419789,
+    "dolphins": 0.528519,
+    "lesmis": 0.560008,
+    "polbooks": 0.527236,
+    "football": 0.604569,
+    "jazz": 0.445143,
+}
 
 
 class Outcome(NamedTuple):
@@ -58,6 +67,14 @@ def expect_at_least(ours: Outcome, theirs: Outcome, what: str, shortfall: float 
 
 def run(corpus: Corpus) -> None:
     cases = corpus.where(lambda network: network.edge_count >= 50_000)
+    time_leiden(cases)
+    time_louvain(cases)
+    time_label_propagation(cases)
+    if classics := [case for case in corpus.cases if case.name in BEST_KNOWN]:
+        reach_best_known(classics)
+
+
+def time_leiden(cases: list[Case]) -> None:
     with Report("Leiden") as report:
         for case in cases:
             ours = by_commdetect(case.network, commdetect.leiden)
@@ -73,6 +90,9 @@ def run(corpus: Corpus) -> None:
                 ParallelLeiden=networkit.quality,
                 igraph=igraph.quality,
             )
+
+
+def time_louvain(cases: list[Case]) -> None:
     with Report("Louvain") as report:
         for case in cases:
             ours, networkit = by_commdetect(case.network, commdetect.louvain), by_networkit(case.network, "PLM")
@@ -80,6 +100,9 @@ def run(corpus: Corpus) -> None:
             report.row(
                 case.name, ours.seconds, {"PLM": networkit.seconds}, modularity=ours.quality, PLM=networkit.quality
             )
+
+
+def time_label_propagation(cases: list[Case]) -> None:
     with Report("Label propagation") as report:
         for case in cases:
             ours = by_commdetect(case.network, commdetect.label_propagation)
@@ -93,4 +116,14 @@ def run(corpus: Corpus) -> None:
                 modularity=ours.quality,
                 igraph=igraph.quality,
                 PLP=networkit.quality,
+            )
+
+
+def reach_best_known(cases: list[Case]) -> None:
+    with Report("Leiden, best of 200 trials") as report:
+        for case in cases:
+            seconds, partition = timed(partial(commdetect.leiden, case.network, trials=200))
+            problems.expect(partition.modularity >= BEST_KNOWN[case.name], f"best known modularity of {case.name}")
+            report.row(
+                case.name, seconds, {}, modularity=f"{partition.modularity:.6f}", best_known=BEST_KNOWN[case.name]
             )

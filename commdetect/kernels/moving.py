@@ -31,16 +31,25 @@ class _Moving(NamedTuple):
 
 
 def move_nodes(
-    level: Level, labels: Array, order: Array, resolution: float, stream: Array, tolerance: float = 1e-5
+    level: Level,
+    labels: Array,
+    order: Array,
+    resolution: float,
+    stream: Array,
+    tolerance: float = 1e-4,
+    restless: bool = False,
 ) -> float:
-    """Improve `labels` in place until a sweep adds no more than `tolerance`. Return the modularity added in all."""
+    """Improve `labels` in place until a sweep adds no more than `tolerance`. Return the modularity added in all.
+
+    On a tie a node stays where it is, unless it is `restless` and draws lots in every sweep; that needs a tolerance.
+    """
     total = float(level.strengths.sum())
     if not total:
         return 0.0
     moving = _start(level, labels)
     gained, gain = 0.0, np.inf
     while gain > tolerance:
-        gain = 2 * _sweep(level, moving, order, resolution, total, stream) / total
+        gain = 2 * _sweep(level, moving, order, resolution, total, stream, restless) / total
         gained += gain
     return gained
 
@@ -57,7 +66,9 @@ def _start(level: Level, labels: Array) -> _Moving:
 
 
 @kernel
-def _sweep(level: Level, moving: _Moving, order: Array, resolution: float, total: float, stream: Array) -> float:
+def _sweep(
+    level: Level, moving: _Moving, order: Array, resolution: float, total: float, stream: Array, restless: bool
+) -> float:
     """Give each node that is due its best community, and return the weight gained over chance."""
     labels, totals, leads, due, tally, touched = moving
     due_count = 0
@@ -78,7 +89,7 @@ def _sweep(level: Level, moving: _Moving, order: Array, resolution: float, total
         staying = tally[home] - crowding * totals[home]
         tally[home] = 0
         salt, jitter = random_word(stream), margin / 2**33
-        best, best_score, runner_up = home, staying + margin, 0.0
+        best, best_score, runner_up = home, staying + (jitter * _scrambled(home, salt) if restless else margin), 0.0
         for index in range(count):
             label = touched[index]
             score = tally[label] - crowding * totals[label] + jitter * _scrambled(label, salt)
@@ -91,7 +102,8 @@ def _sweep(level: Level, moving: _Moving, order: Array, resolution: float, total
                 vacant = (vacant + 1) % len(totals)
             best, best_score = np.uint32(vacant), 0.0
         totals[best] += strength
-        leads[node] = max(best_score - runner_up, 0.0)
+        lead = max(best_score - runner_up, 0.0)
+        leads[node] = -1 if restless and lead < margin else lead
         if best != home:
             labels[node] = best
             gained += best_score - staying

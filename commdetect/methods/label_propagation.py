@@ -1,4 +1,10 @@
-"""Label propagation (Raghavan, Albert and Kumara 2007). A node keeps its label on a tie, so a run always ends."""
+"""Label propagation (Raghavan, Albert and Kumara 2007).
+
+Ties are first drawn anew in every sweep, without which labels stall in tiny groups where there are few triangles. Once
+that stops paying, nodes keep their label on a tie, so that a run always ends.
+"""
+
+import numpy as np
 
 from commdetect.arrays import Array
 from commdetect.choices import Method
@@ -7,6 +13,8 @@ from commdetect.kernels.moving import move_nodes
 from commdetect.methods.trials import best_of_trials, connected_parts
 from commdetect.network import Column, Graph, as_network
 from commdetect.partition import Partition
+
+_GAIN_WORTH_MORE_DRAWS = 1e-3
 
 
 def label_propagation(
@@ -25,8 +33,16 @@ def label_propagation(
     network = as_network(graph, weight, length)
 
     def search(level: Level, stream: Array, threads: int) -> Array:
-        labels = level.singletons()
-        move_nodes(level, labels, visiting_order(level, stream, False), resolution=0.0, stream=stream, tolerance=0.0)
-        return connected_parts(network, labels)
+        return connected_parts(network, _propagate(level, stream))
 
     return best_of_trials(network, Method.LABEL_PROPAGATION, search, trials, seed, threads)
+
+
+def _propagate(level: Level, stream: Array) -> Array:
+    labels, order = level.singletons(), visiting_order(level, stream, False)
+    move_nodes(level, labels, order, 0.0, stream, tolerance=_GAIN_WORTH_MORE_DRAWS, restless=True)
+    if len(level.weights):
+        # Labels flow from heavy edges to light ones. In any other order, a long slope would take a sweep for each step.
+        order = order[np.argsort(-level.strengths[order], kind="stable")]
+    move_nodes(level, labels, order, 0.0, stream, tolerance=0.0)
+    return labels
