@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from commdetect.comparison import Comparison as Comparison
+    from commdetect.comparison import compare as compare
     from commdetect.errors import InputError as InputError
     from commdetect.errors import UsageError as UsageError
     from commdetect.formats.partitions import read_partition as read_partition
@@ -26,12 +28,14 @@ if TYPE_CHECKING:
     from commdetect.methods.label_propagation import label_propagation as label_propagation
     from commdetect.methods.leiden import leiden as leiden
     from commdetect.methods.louvain import louvain as louvain
+    from commdetect.methods.null_model import modularity_significance as modularity_significance
     from commdetect.methods.threshold import aeb_cd as aeb_cd
     from commdetect.methods.threshold import alcde as alcde
     from commdetect.network import Network as Network
     from commdetect.partition import Partition as Partition
 
 _HOMES = {
+    "Comparison": "comparison",
     "Dendrogram": "hierarchy",
     "InputError": "errors",
     "Network": "network",
@@ -39,6 +43,7 @@ _HOMES = {
     "UsageError": "errors",
     "aeb_cd": "methods.threshold",
     "alcde": "methods.threshold",
+    "compare": "comparison",
     "dendrogram": "methods.girvan_newman",
     "edge_betweenness": "measures.betweenness",
     "girvan_newman": "methods.girvan_newman",
@@ -49,6 +54,7 @@ _HOMES = {
     "louvain": "methods.louvain",
     "metrics": "measures.metrics",
     "modularity": "measures.modularity",
+    "modularity_significance": "methods.null_model",
     "orbit_counts": "measures.graphlets.counts",
     "read_graph": "formats.reading",
     "read_network": "formats.reading",

@@ -50,6 +50,11 @@ def select_rows(table: Table, rows: slice | Array) -> Table:
     return {name: column[rows] for name, column in table.items()}
 
 
+def stacked(tables: list[Table]) -> Table:
+    """The rows of several tables with the same columns."""
+    return {name: np.concatenate([values_of(table[name]) for table in tables]) for name in tables[0]}
+
+
 def to_frame(table: Table) -> "pd.DataFrame":
     import pandas as pd
 

@@ -6,6 +6,7 @@ import typer
 
 from commdetect import __version__
 from commdetect.cli.command import Command
+from commdetect.cli.compare import compare
 from commdetect.cli.edge_removal import aeb_cd, alcde, betweenness, girvan_newman
 from commdetect.cli.graphlets import graphlets
 from commdetect.cli.local_moving import label_propagation, leiden, louvain
@@ -22,6 +23,7 @@ COMMANDS: list[Command] = [
     modularity,
     metrics,
     graphlets,
+    compare,
 ]
 
 app = typer.Typer(

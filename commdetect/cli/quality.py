@@ -22,6 +22,9 @@ def modularity(
     ],
     resolution: Resolution = 1.0,
     per_community: Annotated[bool, Option("--per-community", help="Give each community's share.")] = False,
+    null_model: Annotated[
+        int | None, Option(min=1, metavar="N", help="Test the score against Leiden's on N degree-preserving rewirings.")
+    ] = None,
     groups: Groups = False,
 ) -> "Table":
     """Score a partition: how much more lies inside its communities than chance would put there."""
@@ -30,9 +33,18 @@ def modularity(
     from commdetect.network import refuse_lengths
 
     check_resolution(resolution)
+    if per_community and null_model:
+        raise UsageError("--null-model tests the partition as a whole; drop it or --per-community")
     refuse_lengths(job.network, "modularity")
     given = read_partition(partition, job.network, groups)
     log.info(given.summary(resolution))
+    if null_model:
+        from commdetect.methods.null_model import modularity_significance
+
+        seed, threads = job.options.seed, job.options.threads
+        return modularity_significance.table(
+            job.network, given, null_model=null_model, resolution=resolution, seed=seed, threads=threads
+        )
     return community_shares(given, resolution) if per_community else modularity_row(given, resolution)
 
 
@@ -44,6 +56,9 @@ def metrics(
         bool, Option("--per-community", help="A row for each community of --partition, with its boundary.")
     ] = False,
     per_node: Annotated[bool, Option("--per-node", help="A row for each node.")] = False,
+    paths: Annotated[
+        bool, Option("--paths", help="Add the diameter and the average path length, over connected pairs.")
+    ] = False,
     groups: Groups = False,
 ) -> "Table":
     """Describe a network: size, density, triangles, clustering, degrees and assortativity."""
@@ -55,5 +70,10 @@ def metrics(
         raise UsageError("--groups describes a partition file: add --partition FILE")
     given = None if partition is None else read_partition(partition, job.network, groups)
     return metrics.table(
-        job.network, partition=given, per_community=per_community, per_node=per_node, threads=job.options.threads
+        job.network,
+        partition=given,
+        per_community=per_community,
+        per_node=per_node,
+        paths=paths,
+        threads=job.options.threads,
     )

@@ -1,0 +1,48 @@
+"""The command that runs several methods and sets their results side by side."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from commdetect.choices import Method, chosen_methods
+from commdetect.cli.command import command
+from commdetect.cli.job import Job
+from commdetect.cli.options import Groups, Reads, Samples, Writes, file_option
+from commdetect.errors import UsageError
+from commdetect.reporting import log
+
+if TYPE_CHECKING:
+    from commdetect.table import Table
+
+
+@command(example="network.tsv --methods aeb-cd,leiden --truth known.tsv")
+def compare(
+    job: Job,
+    methods: Annotated[
+        str | None, Option(metavar="A,B", help=f"Some of {', '.join(Method)}, or none. By default, all.")
+    ] = None,
+    partition: Annotated[list[str] | None, file_option("Add a row for an outside result. Repeatable."), Reads()] = None,
+    truth: Annotated[str | None, file_option("Known groups; adds each row's NMI and ARI with them."), Reads()] = None,
+    groups: Groups = False,
+    samples: Samples = None,
+    agreement: Annotated[Path | None, file_option("Also write the NMI and ARI of each pair of rows."), Writes()] = None,
+    shapes: Annotated[Path | None, file_option("Also write each row's communities by shape."), Writes()] = None,
+) -> "Table":
+    """Run the six methods, and compare their modularity and the cohesion of their community networks."""
+    from commdetect.comparison import Comparison, Truth
+    from commdetect.formats.partitions import read_memberships, read_partition
+
+    chosen = chosen_methods(methods)
+    if groups and not (partition or truth):
+        raise UsageError("--groups describes a partition file: add --partition FILE or --truth FILE")
+    network, options = job.network, job.options
+    outside = [("stdin" if path == "-" else path, read_partition(path, network, groups)) for path in partition or ()]
+    known = None if truth is None else Truth.of(network, *read_memberships(truth, network, groups), truth)
+    comparison = Comparison.run(network, chosen, outside, known, samples, options.seed, options.threads)
+    if agreement:
+        job.write(agreement, comparison.agreement_table())
+    if shapes:
+        job.write(shapes, comparison.shapes_table())
+    log.info(comparison.headline())
+    return comparison.summary_table()
