@@ -15,10 +15,8 @@ from commdetect.measures.agreement import agreement
 from commdetect.measures.metrics import cohesion
 from commdetect.network import Column, Graph, Network, as_network
 from commdetect.partition import Grouping, Partition, as_partition, locate, memberships
-from commdetect.reporting import counted, log
+from commdetect.reporting import LONG_WAIT_SECONDS, counted, log
 from commdetect.table import Table, returns_frame, row_count, single_row, stacked
-
-_SECONDS_WORTH_A_NOTICE = 30
 
 
 class Truth(NamedTuple):
@@ -189,7 +187,7 @@ def _check(network: Network, methods: list[Method], has_outside: bool, samples: 
 def _give_notice(network: Network, threads: int | None) -> None:
     from commdetect.methods.girvan_newman import expected_seconds
 
-    if expected_seconds(network, threads) > _SECONDS_WORTH_A_NOTICE:
+    if expected_seconds(network, threads) > LONG_WAIT_SECONDS:
         others = ",".join(method for method in Method if method != Method.GIRVAN_NEWMAN)
         log.warning(
             f"exact girvan-newman will take long on this graph; leave it out with --methods {others}, "
