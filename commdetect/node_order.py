@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Hashable, Sequence
+from itertools import takewhile
 from numbers import Integral
-from os.path import commonprefix
+from operator import eq
 from typing import Any
 
 import numpy as np
@@ -42,7 +43,8 @@ def _order_of_texts(texts: Sequence[Any]) -> Array | None:
         return None
     # UTF-8 sorts by code point, and the word after a shared prefix such as "9606.ENSP00000" settles most pairs.
     starts = np.concatenate([[0], ends[:-1] + 1])
-    shared = len(commonprefix([min(texts), max(texts)]).encode(errors="surrogatepass"))
+    lowest, highest = (text.encode(errors="surrogatepass") for text in (min(texts), max(texts)))
+    shared = sum(takewhile(bool, map(eq, lowest, highest)))
     words: Array = np.ndarray(len(data), ">u8", data + bytes(_WORD), strides=1)
     keys = words[starts + shared].astype(np.uint64)
     order = np.argsort(keys)

@@ -14,18 +14,19 @@ _BY_EXTENSION = {format.value: format for format in InputFormat} | {
     "xlsx": InputFormat.EDGE_LIST,  # a real workbook is known by its first bytes
 }
 _COMMENTS = rb"(?:\s*+[%#][^\r\n]*+)*+\s*+"
+_C_COMMENTS = rb"(?:\s*+(?://.*|(?s:/\*.*?\*/)))*+\s*+"
 _XML_PROLOGUE = rb"(?:\s*+<[?!](?s:--.*?--|[^>\[]*+(?:\[.*?\])?)\s*>)*+\s*+<(?:\w+:)?"
 _BY_CONTENT = {
     InputFormat.GRAPHML: _XML_PROLOGUE + rb"graphml[\s>]",
     InputFormat.GEXF: _XML_PROLOGUE + rb"gexf[\s>]",
     InputFormat.JSON: rb'\s*+(?:\[?\s*+\{\s*+"(?:[^"\\]|\\.)*+"\s*:|\[\s*+\[\s*+(?:"|[0-9]+\s*,))',
     InputFormat.MATRIX_MARKET: rb"\s*%%?(?i:MatrixMarket)",
-    InputFormat.PAJEK: _COMMENTS + rb"\*(?i:network|vertices)\s",
+    InputFormat.PAJEK: rb"(?s:.*[\r\n])?[ \t]*+\*(?i:vertices)[ \t]+[0-9]",
     InputFormat.GML: _COMMENTS + rb'(?:(?:Creator|Version)\s+(?:"[^"]*"|\S+)\s+)*graph\s*\[',
 }
 _UNREAD_BY_CONTENT = {
     "XML other than GraphML and GEXF, or a web page": rb"\s*<(?i:\?xml|!doctype|html|graph\s)",
-    "Graphviz DOT": rb'(?:\s*(?://.*|(?s:/\*.*?\*/)))*\s*(?:strict\s+)?(?:di)?graph\s*(?:\w+|"[^"]*")?\s*\{',
+    "Graphviz DOT": _C_COMMENTS + rb'(?:strict\s+)?(?:di)?graph\s*+(?:\w+|"[^"]*")?\s*+\{[^}\x27]',
     "UCINET DL": rb"\s*(?i:dl[\s,]+n[rc]?\s*=)",
     "DIMACS": rb"(?:c\b[^\n]*\n\s*)*p +(?:edge|col|sp|tw) +[0-9]+ +[0-9]+\s",
     "a Git LFS pointer": rb"version https://git-lfs",
@@ -49,6 +50,8 @@ def recognised(source: Source, settings: Settings) -> tuple[Source, InputFormat,
             format = InputFormat.EDGE_LIST
         return sheet_as_text(source), format, replace(settings, separator="\t")
     source = source.decoded(settings.encoding)
+    if not source.data or source.data.isspace():
+        raise source.error("is empty, so it has no nodes")
     return source, format or _format_of(source), settings
 
 

@@ -115,4 +115,4 @@ def find_column(titles: Sequence[str], column: Column, source: Source) -> int:
         raise source.error(f"columns {numbers} are all named {column!r}; give the number of one")
     if named := [title for title in titles if title]:
         raise source.error(f"has no column {column!r}; give a number from 1 to {len(titles)} or {some_of(named, 40)}")
-    raise source.error(f"has no column {column!r}; its {len(titles)} columns have no names, and count from 1")
+    raise source.error(f"has no column {column!r}; its columns have no names, so give a number from 1 to {len(titles)}")

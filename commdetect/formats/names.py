@@ -14,6 +14,7 @@ _FORMULA = r"'*+(?:=|[-+@][^\0]*?[(|!])"
 _STARTS_FORMULA = re.compile(_FORMULA)
 _NEEDS_QUOTES = re.compile(rf"""\A(?:[ \t\ufeff]|\{{'|{"|".join(COMMENT_MARKS)})|["\r\n]|[ \t]\Z""")
 _MAY_NEED_ESCAPES = "\"\r\n\t'=+@#%`{\ufeff("
+_SPOILT_BY_SPREADSHEET = re.compile(r"\0(\d\d?-(?:Mar|Sep|Oct|Dec)|\d{4}-\d\d-\d\d|\d(?:\.\d+)?[eE]\+\d+)(?=\0)")
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\ufeff\u200b\u2060")
 
 
@@ -65,6 +66,10 @@ def doubt_names(names: list[str], joined: str, source: Source) -> None:
     if "\n" in joined:
         broken = [name[:40] for name in names if "\n" in name]
         source.warn(f"names hold line breaks ({some_of(broken, 1)}); if they should not, look for a stray quote")
+    if "-" in joined or "+" in joined:
+        spoilt = _SPOILT_BY_SPREADSHEET.findall("\0" + joined)
+        if 0 < 2 * len(spoilt) <= len(names):
+            source.warn(f"a spreadsheet may have turned names like SEPT2 into dates or numbers: {some_of(spoilt, 3)}")
     if "." in joined and ".0\0" in joined:
         known = set(names)
         if twins := [name for name in names if name.endswith(".0") and name[:-2].isdigit() and name[:-2] in known]:

@@ -84,7 +84,9 @@ class Source:
             data = self._text(encoding).lstrip("\ufeff").replace("\n\ufeff", "\n").encode(errors="backslashreplace")
         decoded = replace(self, data=data)
         if (nul := data.find(b"\0")) >= 0:
-            raise decoded.error("holds a NUL byte, so it is not text; for UTF-16 give --encoding utf-16-le", nul)
+            raise decoded.error(
+                "holds a NUL byte, which text does not; remove it, or for UTF-16 give --encoding utf-16-le", nul
+            )
         return decoded
 
     def _text(self, encoding: str | None) -> str:

@@ -72,7 +72,7 @@ def test_awkward_names(saved):
         ("node,x,y\na,0,0\nb,0,1\nc,1,1\nd,1,0\n", "title the right one"),
         ("a,0,5\nb,0,6\nc,1,7\nd,1,8\n", "--groups"),
         ("node,community\n", "lists no nodes"),
-        ("", "lists no nodes"),
+        ("", "is empty"),
         ('{"communities": 3, "x": [1]}', "holds no partition"),
         ('<graphml><graph><node id="a"/></graph></graphml>', "`community`"),
     ],

@@ -1,6 +1,7 @@
 """Read a table with an edge on each row, by applying the rules of this package in turn."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,7 +15,7 @@ from commdetect.formats.source import Source
 from commdetect.formats.tables import odd_rows
 from commdetect.formats.tables.attributes import attribute_columns, has_attributes
 from commdetect.formats.tables.comments import data_rows, hashtag_rows, starts_with_one_of
-from commdetect.formats.tables.layout import Layout, find_layout
+from commdetect.formats.tables.layout import CYTOSCAPE_RELATION, Layout, find_layout
 from commdetect.formats.tables.matrix import is_named_matrix, may_be_named_matrix, named_matrix
 from commdetect.formats.tables.odd_rows import NamedRows
 from commdetect.formats.tables.refusals import refuse_other_tables, refuse_ragged_rows
@@ -24,7 +25,7 @@ from commdetect.kernels.interning import NO_NAME
 from commdetect.reporting import counted
 
 _MITAB_COLUMNS = 15
-_CYTOSCAPE_RELATION = re.compile(r" \([^()]+\) ")
+_KONECT_BIPARTITE = re.compile(rb"% ?bip\s")
 
 
 def read_edge_list(source: Source, settings: Settings) -> Listing:
@@ -55,6 +56,8 @@ def read_edge_list(source: Source, settings: Settings) -> Listing:
     if not layout.has_header and settings.header is None:
         odd_rows.note_unsure_first_row(named)
     listing = _listing(named, layout, settings)
+    if is_assumed and _KONECT_BIPARTITE.match(source.data):
+        return _with_sides_apart(listing, source)
     return listing.renamed(list(map(unguarded, listing.names))) if b"'" in source.data else listing
 
 
@@ -78,11 +81,18 @@ def _named(rows: Rows, layout: Layout) -> NamedRows:
 
 
 def _cytoscape_ends(rows: Rows, column: int) -> Cells:
-    pairs = list(map(_CYTOSCAPE_RELATION.split, rows.column(column).texts()))
+    pairs = list(map(CYTOSCAPE_RELATION.split, rows.column(column).texts()))
     for row, pair in enumerate(pairs):
         if len(pair) != 2:
             raise rows.error(row, "the edge's name is not like `A (relation) B`; export the network as SIF or GraphML")
     return Cells.of([pair[end] for end in (0, 1) for pair in pairs])
+
+
+def _with_sides_apart(listing: Listing, source: Source) -> Listing:
+    """KONECT numbers each side of a bipartite graph from 1, so equal numbers are different nodes."""
+    source.notes.append("bipartite, so named the sides L1, L2, ... and R1, R2, ... (--columns 1,2 keeps the numbers)")
+    names = [f"{side}{name}" for side in "LR" for name in listing.names]
+    return replace(listing, names=names, heads=listing.heads + len(listing.names))
 
 
 def _note_columns(rows: Rows, layout: Layout, settings: Settings) -> None:

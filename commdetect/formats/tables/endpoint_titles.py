@@ -34,7 +34,7 @@ _SIDE = "|".join(sorted({side for pair in _PAIRS for side in pair}, key=lambda s
 _SIDED_TITLE = re.compile(f"({_WORDS})({_SIDE})s?({_WORDS})|((?:{_NOUNS})s?{_WORDS})([12abijxyuv])({_WORDS})")
 _R_DEFAULTS = [["V1", "V2"], ["X1", "X2"], ["Var1", "Var2"], ["Column1", "Column2"]]
 _NEO4J_ID_SPACE = re.compile(r"\(.+\)$")
-_LONGEST_TITLE = 60
+_LONGEST_TITLE, _MOST_COLUMNS = 60, 200
 
 
 class EndpointTitles(NamedTuple):
@@ -48,7 +48,7 @@ def find_endpoint_titles(cells: Sequence[str]) -> EndpointTitles | None:
     if list(cells[:2]) in _R_DEFAULTS:
         return EndpointTitles((0, 1), firm=False)
     columns: dict[tuple[str, str], int] = {}
-    for column, cell in enumerate(cells):
+    for column, cell in enumerate(cells[:_MOST_COLUMNS]):
         if 1 < len(cell) <= _LONGEST_TITLE and (
             parts := _SIDED_TITLE.fullmatch(squashed(_NEO4J_ID_SPACE.sub("", cell) if cell[0] == ":" else cell))
         ):
@@ -62,7 +62,7 @@ def find_endpoint_titles(cells: Sequence[str]) -> EndpointTitles | None:
                 continue
             in_front = {column, other} == {0, 1}
             if in_front or words or side != "start":  # further right, start and end are times
-                preference = (not in_front, words != "", "symbol" not in words, "name" not in words, column)
+                preference = (not in_front, words != "", "symbol" not in words, "name" not in words, len(words), column)
                 candidates.append((preference, EndpointTitles((column, other), in_front and pair in _FIRM_PAIRS)))
     return min(candidates)[1] if candidates else _pair_in_front(cells)
 

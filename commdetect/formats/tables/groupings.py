@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from commdetect.arrays import Array
+from commdetect.errors import some_of
 from commdetect.formats.cells import Cells, is_number
 from commdetect.formats.listing import squashed
 from commdetect.formats.names import unguarded
@@ -44,7 +45,7 @@ def node_column(titles: Sequence[str]) -> int | None:
 def read_grouping(source: Source, settings: Settings, known: Container[str], groups: bool) -> Memberships:
     dialect, sample = _dialect_and_sample(source, settings, known)
     header = None if groups else _header_row(sample.rows, known)
-    rows = Rows.split(source, dialect).without_rows([] if header is None else sample.heading(header))
+    rows = Rows.split(source, dialect).without_rows([] if header is None else sample.places[: header + 1])
     rows = data_rows(rows, starts_with_one_of(known))
     if header is None and (groups or _lists_groups(rows, sample.margin, known)):
         cells, counts = rows.flattened()
@@ -53,6 +54,8 @@ def read_grouping(source: Source, settings: Settings, known: Container[str], gro
 
     titles, body = ([], Body(sample.rows)) if header is None else (sample.rows[header], Body(sample.rows[header + 1 :]))
     node, community = (sample.margin + column for column in _columns(titles, body, known, source))
+    if titles and community_column(titles) is None:
+        source.notes.append(f"took {some_of(titles)} for column titles")
     if header:
         source.notes.append(f"skipped {counted(header, 'title row')}")
     width = sample.margin + max(len(titles), body.width, 2)

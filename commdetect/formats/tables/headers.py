@@ -10,17 +10,20 @@ from commdetect.formats.cells import is_missing, is_number
 from commdetect.formats.listing import column_number, titled
 from commdetect.formats.settings import Settings
 from commdetect.formats.tables.endpoint_titles import find_endpoint_titles
-from commdetect.formats.tables.sample import COMMENT_ROW, Body, Sample
+from commdetect.formats.tables.sample import Body, Sample
 
 _MOST_TITLE_ROWS = 40
 _SERIAL_NAME = re.compile(r"(.*?)(?:([0-9]{1,9})|[A-Za-z])", re.DOTALL)
 
 
 class Header(NamedTuple):
-    """`row` is a place in the sample, or `COMMENT_ROW`. The title above row names is empty."""
+    """The title above row names is empty."""
 
     titles: list[str]
-    row: int
+    title_rows: int
+    """How many of the sample's rows stand above it."""
+    comment_place: int | None = None
+    """Where it is in the file, if it is written as a comment."""
     was_short: bool = False
 
 
@@ -34,12 +37,12 @@ def find_header(sample: Sample, settings: Settings) -> Header | None:
         below_edges = any(len(above) == table.width and all(above) for above in rows[:row])
         if _has_titles(cells, asked) or _has_endpoint_titles(cells, body, below_edges):
             return _aligned(cells, row, body)
+    if (comment := sample.comment) and _is_commented_header(comment.cells, Body(rows[comment.rows_above :]), asked):
+        return Header(comment.cells, comment.rows_above, comment.place)
     # A title can stand above numbers too, but is seldom as wide as the table.
     for row, cells, body in sorted(candidates, key=lambda candidate: len(candidate[1]) != table.width):
         if (table.numeric and _is_text_above_numbers(cells, body)) or (row == 0 and _heads_row_names(cells, body)):
             return _aligned(cells, row, body)
-    if len(sample.comment) >= table.width and _is_commented_header(sample.comment, Body(rows), asked):
-        return Header(sample.comment, COMMENT_ROW)
     return _aligned(rows[0], 0, Body(rows[1:])) if settings.header and rows else None
 
 
@@ -83,7 +86,10 @@ def _is_text_above_numbers(cells: list[str], body: Body) -> bool:
     above = {column: cells[column] for column in body.numeric if column < len(cells) and not is_missing(cells[column])}
     if not above or any(map(is_number, above.values())):
         return False
-    return max(above) >= 2 or body.names(0, 1).isdisjoint(cells[:2])
+    if body.names(0, 1).isdisjoint(cells[:2]):
+        return True
+    # Beside names that recur, a cell like `<0.05` or `about 5` is a spoilt number and not a title.
+    return any(column >= 2 and not any(map(str.isdigit, cell)) for column, cell in above.items())
 
 
 def _heads_row_names(cells: list[str], body: Body) -> bool:
@@ -117,6 +123,8 @@ def _aligned(cells: list[str], row: int, body: Body) -> Header:
 
 
 def _is_commented_header(cells: list[str], body: Body, asked: list[str]) -> bool:
-    """Prose seldom has exactly the table's width."""
+    """Prose seldom has exactly the table's width, and a second header below settles that it was prose."""
+    if len(cells) < body.width or (body.rows and _is_text_above_numbers(body.rows[0], Body(body.rows[1:]))):
+        return False
     fits = len(cells) in (body.width, len(body.columns)) or any(" " in cell for cell in cells[2:])
     return _has_titles(cells, asked) or (fits and find_endpoint_titles(cells) is not None)

@@ -14,7 +14,7 @@ from commdetect.formats.tables.sample import Body, Sample
 from commdetect.network import Column
 from commdetect.reporting import counted
 
-_CYTOSCAPE_EDGE = re.compile(r".+ \(.+\) .+")
+CYTOSCAPE_RELATION = re.compile(r" \([^()]+\) ")
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,11 @@ def find_layout(source: Source, dialect: Dialect, settings: Settings) -> Layout:
     sample = Sample.of(source, dialect)
     header, margin = find_header(sample, settings), [""] * sample.margin
     titles = margin + header.titles if header else []
-    body = Body(margin + row for row in sample.rows[header.row + 1 if header else 0 :] if len(row) > 1)
+    plain_heading = header.title_rows + (header.comment_place is None) if header else 0
+    heading_rows = sample.places[:plain_heading]
+    if header and header.comment_place is not None:
+        heading_rows.append(header.comment_place)
+    body = Body(margin + row for row in sample.rows[plain_heading:] if len(row) > 1)
     has_row_names = header is not None and len(header.titles) > 2 and not header.titles[0]
     first_column = sample.margin + has_row_names
     named = find_endpoint_titles(titles) if header else None
@@ -66,12 +70,12 @@ def find_layout(source: Source, dialect: Dialect, settings: Settings) -> Layout:
         ends = named.columns if named else _cytoscape_ends(titles, body)
     if header and header.was_short and not settings.ends and _may_lack_row_names(body, source):
         source.warn("took the first column for row names, as the header is a cell short; else give --columns 1,2")
-    if header and header.row > 0:
-        source.notes.append(f"skipped {counted(header.row, 'title row')}")
+    if header and header.title_rows:
+        source.notes.append(f"skipped {counted(header.title_rows, 'title row')}")
     return Layout(
         titles,
         body,
-        sample.heading(header.row) if header else [],
+        heading_rows,
         first_column,
         has_row_names,
         ends or (first_column, first_column + 1),
@@ -99,6 +103,6 @@ def _cytoscape_ends(titles: list[str], body: Body) -> tuple[int, int] | None:
     """Cytoscape's edge table has no endpoint columns, only names like `A (interacts with) B`."""
     if "shared name" in titles or "SUID" in titles:
         for column in titled(titles, "shared name") + titled(titles, "name"):
-            if (names := body.names(column)) and all(map(_CYTOSCAPE_EDGE.fullmatch, names)):
+            if (names := body.names(column)) and all(map(CYTOSCAPE_RELATION.search, names)):
                 return column, column
     return None

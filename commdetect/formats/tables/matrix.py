@@ -45,7 +45,9 @@ def read_matrix(source: Source, settings: Settings) -> Listing:
     has_header = settings.header
     if has_header is None:
         has_header = width < len(rows) or not first[0] or not all(map(_is_entry, first[1:]))
-        has_header |= width == len(rows) and not _is_entry(first[0])
+        has_header |= width == len(rows) and (
+            not _is_entry(first[0]) or rows.widths[0] == rows.widths[1:].min(initial=width) - 1 == width - 1
+        )
     body = rows[int(has_header) :]
     has_row_names = int(body.filled.max(initial=0)) > len(body) or (has_header and len(first) > len(body))
     titles = first[max(len(first) - len(body), 0) :] if has_header else []
@@ -67,6 +69,10 @@ def _square(rows: Rows, first_column: int, names: list[str], titles: list[str]) 
         row = int(too_wide.argmax())
         message = f"a matrix of {size:,} rows cannot have {rows.filled[row] - first_column:,} columns"
         raise rows.error(row, f"{message}; make it square, or give one edge a row")
+    lengths = rows.widths - first_column
+    is_lower_triangle = len(set(lengths - np.arange(size))) == 1
+    if rows.dialect.separator == " " and not is_lower_triangle and (short := lengths < size).any():
+        raise rows.error(int(short.argmax()), f"the row has fewer than {size:,} entries; write 0 for no edge")
     if len(set(names) - {""}) < size:
         raise source.error("the rows of the matrix must each have a name of their own; rename the repeated or empty")
     cells, counts = rows.flattened(first_column)

@@ -95,7 +95,7 @@ def without_totals(named: NamedRows, layout: Layout) -> NamedRows:
     if last < 1 or not (ends := named.ends_of(last)) or not _TOTAL.fullmatch(ends[0]):
         return named
     has_sums = named.rows.filled[last] > len(ends) or (len(ends) == 2 and set(layout.ends) <= {0, 1})
-    if has_sums and all(map(is_number, ends[1:])) and np.count_nonzero(named.using(ends[0])) == 1:
+    if has_sums and all(map(is_number, ends[1:])) and not any(named.using(end)[:last].any() for end in ends):
         return named.without_row(last, "row of totals")
     return named
 
@@ -131,9 +131,12 @@ def with_lone_names_split(named: NamedRows) -> NamedRows:
 
 
 def note_unsure_first_row(named: NamedRows) -> None:
-    """A first row whose names never recur may be a header that no rule knows."""
-    if len(named.rows) < 2 or NO_NAME in (ends := (named.tails[0], named.heads[0])):
+    """A first row whose names never recur may be a header or a title that no rule knows."""
+    ends = {named.tails[0], named.heads[0]} - {NO_NAME} if len(named.rows) > 1 else set()
+    if not ends or any((column[1:] == end).any() for column in (named.tails, named.heads) for end in ends):
         return
-    if not any((column[1:] == end).any() for column in (named.tails, named.heads) for end in ends):
-        first, second = named.ends_of(0)
-        named.rows.source.notes.append(f"read the first row as the edge {first!r} - {second!r} (--header skips it)")
+    names, source = named.ends_of(0), named.rows.source
+    if len(names) == 2:
+        source.notes.append(f"read the first row as the edge {names[0]!r} - {names[1]!r} (--header skips it)")
+    elif " " in names[0] and named.heads[1] != NO_NAME:
+        source.warn(f"read {names[0][:60]!r} as a node; if it is a title, --header skips it", named.rows.positions[0])

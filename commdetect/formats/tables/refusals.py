@@ -16,7 +16,7 @@ def refuse_other_tables(rows: Rows, layout: Layout) -> None:
     """For a table whose endpoints are only assumed to come first."""
     if layout.body.rows:
         first, second = (column + 1 for column in layout.ends)
-        for find_doubt in (_bare_matrix, _values_for_names, _relation_in_the_middle, _labels_in_front):
+        for find_doubt in (_bare_matrix, _broken_matrix, _values_for_names, _relation_in_the_middle, _labels_in_front):
             if doubt := find_doubt(rows, layout):
                 raise rows.error(0, f"{doubt}; for an edge list with its ends first, --columns {first},{second}")
 
@@ -40,12 +40,24 @@ def _values_for_names(rows: Rows, layout: Layout) -> str | None:
     for column in layout.ends:
         if is_value_title(title := layout.titles[column]) or squashed(title) == "community":
             return f"the column {title!r} does not seem to hold nodes. Name the two that do with --columns"
-    body = layout.body
-    if len(body.rows) > 2 and body.width > 3 and set(range(layout.ends[1], body.width)) <= set(body.numeric):
-        second = body.names(layout.ends[1])
-        are_flags = body.names(*range(layout.ends[1], body.width)) <= {"0", "1", "0.0", "1.0"}
-        if are_flags or any(float(cell.replace(",", ".")) % 1 for cell in second if is_number(cell)):
-            return "this looks like a matrix, but is not square. Give one row an edge, or as many rows as columns"
+    return None
+
+
+def _broken_matrix(rows: Rows, layout: Layout) -> str | None:
+    """Whether the would-be ends are entries: the titles name the rows too, or all is flags or fractions."""
+    body, second = layout.body, layout.ends[1]
+    if len(body.rows) < 2 or body.width < 3:
+        return None
+    outer = [body.names(column) for column in (0, layout.first_column, body.width - 1)]
+    names_rows = any(len(names.intersection(layout.titles)) > 1 and not all(map(is_number, names)) for names in outer)
+    has_entries = False
+    if body.width > 3 and set(range(second, body.width)) <= set(body.numeric):
+        first_entry = second if layout.has_header or second - 1 not in body.numeric else second - 1
+        are_flags = body.names(*range(first_entry, body.width)) <= {"0", "1", "0.0", "1.0"}
+        has_fractions = any(float(cell.replace(",", ".")) % 1 for cell in body.names(second) if is_number(cell))
+        has_entries = are_flags or has_fractions
+    if has_entries or (names_rows and second in body.numeric):
+        return "this looks like a matrix, but is not square or has more than numbers. Leave only names and entries"
     return None
 
 
@@ -57,13 +69,13 @@ def _relation_in_the_middle(rows: Rows, layout: Layout) -> str | None:
     """Whether the third column is more like the first than the second is, as in SIF."""
     body, left = layout.body, layout.first_column
     first, middle, third = (body.names(left + column) for column in range(3))
-    if not _has_three_columns(layout) or not middle.isdisjoint(first | third):
+    if not middle or not _has_three_columns(layout) or not middle.isdisjoint(first | third):
         return None
     is_relation = all(cell in _ARROWS or squashed(cell) in _RELATIONS for cell in middle)
-    has_names = left + 2 not in body.numeric or left in body.numeric
+    has_names = left + 2 not in body.numeric or all(map(str.isdigit, first | third))
     has_few_kinds = left + 1 not in body.numeric and 2 * len(middle) <= min(len(third), 2 * len(first), 12)
     shares_names = left + 2 not in body.numeric and 2 * len(third & first) >= len(third)
-    if is_relation or (has_names and has_few_kinds and not layout.has_header) or shares_names:
+    if is_relation or shares_names or (has_names and has_few_kinds and not layout.has_header and body.width <= 4):
         ends = f"{left + 1},{left + 3}"
         return (
             f"the second column looks like a relation between the others. Give --input-format sif or --columns {ends}"
@@ -77,7 +89,8 @@ def _labels_in_front(rows: Rows, layout: Layout) -> str | None:
     first, second, third = (body.names(left + column) for column in range(3))
     shares_names = left + 2 not in body.numeric and first.isdisjoint(second) and 2 * len(second & third) >= len(third)
     numbers_rows = squashed(layout.titles[left]) in _ROW_LABELS and len(first) == len(body.rows)
-    if _has_three_columns(layout) and (shares_names or numbers_rows):
+    are_alike = (left + 1 in body.numeric) == (left + 2 in body.numeric)
+    if second and are_alike and _has_three_columns(layout) and (shares_names or numbers_rows):
         return f"the first column seems only to label the rows. If so give --columns {left + 2},{left + 3}"
     return None
 

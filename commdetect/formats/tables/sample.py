@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import zip_longest
+from itertools import islice, zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,10 +12,16 @@ from commdetect.formats.cells import holds_numbers
 from commdetect.formats.source import Source
 from commdetect.formats.tables.rows import Dialect, Rows
 
-COMMENT_ROW = -1
-
 _ROWS, _FEWEST_ROWS = 60, 8
 _FIRST_BYTES, _ENOUGH_BYTES = 2**12, 2**17
+
+
+class Comment(NamedTuple):
+    """The last comment above the first row of the usual width, without its mark."""
+
+    cells: list[str]
+    place: int
+    rows_above: int
 
 
 @dataclass(frozen=True)
@@ -23,10 +30,9 @@ class Sample:
 
     rows: list[list[str]]
     margin: int
-    comment: list[str]
-    """The cells of the comment just above the first row, without its mark."""
-    numbers: list[int]
-    """The place of each row among all of the file's, and lastly that of the comment."""
+    places: list[int]
+    """Where each row is among all of the file's."""
+    comment: Comment | None
 
     @classmethod
     def of(cls, source: Source, dialect: Dialect) -> "Sample":
@@ -41,13 +47,13 @@ class Sample:
             size *= 8
         texts = rows[plain].texts()
         margin = min((next(column for column, cell in enumerate(row) if cell) for row in texts), default=0)
-        above = np.flatnonzero(marked[: plain[0] if len(plain) else None])[-1:]
-        comment = _without_mark(rows[above].texts()[0], dialect) if len(above) else []
-        return cls([row[margin:] for row in texts], margin, comment, [*plain.tolist(), *above.tolist()])
-
-    def heading(self, header: int) -> list[int]:
-        """The places in the file of a sampled row and those above it, or of the comment for `COMMENT_ROW`."""
-        return self.numbers[-1:] if header == COMMENT_ROW else self.numbers[: header + 1]
+        usual = Body(texts).width
+        table_start = next((place for place, row in zip(plain, texts, strict=True) if len(row) == usual), None)
+        comment = None
+        for place in np.flatnonzero(marked[:table_start])[-1:].tolist():
+            cells = _without_mark(rows[place : place + 1].texts()[0], dialect)
+            comment = Comment(cells, place, int(np.count_nonzero(plain < place)))
+        return cls([row[margin:] for row in texts], margin, plain.tolist(), comment)
 
 
 def _without_mark(cells: list[str], dialect: Dialect) -> list[str]:
@@ -69,7 +75,8 @@ class Body:
 
     @cached_property
     def columns(self) -> list[Sequence[str]]:
-        return list(zip_longest(*self.rows, fillvalue=""))
+        """One freak row does not make the table wide."""
+        return list(islice(zip_longest(*self.rows, fillvalue=""), 2 * self.width + _ROWS))
 
     @cached_property
     def numeric(self) -> list[int]:

@@ -16,8 +16,7 @@ _HEADER_LINES = 5
 _EXCEL_HINT = re.compile(rb'"?sep=([\t -~])"?[\t;,]*[\r\n]', re.IGNORECASE)
 _QUOTED_CELL = re.compile(r'"(?<![^\s,;|]")(?:[^"]|"")*+"(?![^\s,;|])')
 _ANY_SEPARATOR = re.compile(f"[{SEPARATORS}]")
-_ATTRIBUTES = re.compile(r"\{'.*\}$")
-_NEXT_LINE = re.compile(rb"[\r\n]+([^\r\n]+)")
+_NEXT_LINE = re.compile(rb"[\r\n]([^\r\n]+)")
 
 
 def dialect_of(source: Source, settings: Settings) -> Dialect:
@@ -60,7 +59,7 @@ def _sample(data: bytes, marks: tuple[str, ...]) -> list[str]:
             if len(lines) == most:
                 break
             if _ANY_SEPARATOR.search(line.strip()) and line.strip(SEPARATORS):
-                (marked if line.lstrip(" ").startswith(marks) else lines).append(_ATTRIBUTES.sub("{}", line))
+                (marked if line.lstrip(" ").startswith(marks) else lines).append(_without_attributes(line))
     return lines or marked[-_HEAD_LINES:]
 
 
@@ -69,6 +68,11 @@ def _preamble_end(data: bytes, marks: tuple[str, ...]) -> int:
     comment = "|".join(map(re.escape, marks)) or "(?!)"
     found = re.match(rf"(?:[ ]*+(?:(?:{comment})[^\r\n]*+)?[\r\n]++)*+(?=.)".encode(), data)
     return found.end() if found else 0
+
+
+def _without_attributes(line: str) -> str:
+    """The separators inside networkx's `{'weight': 1, 'colour': 'red'}` are not the table's."""
+    return line.partition("{'")[0] + "{}" if line.rstrip().endswith("}") else line
 
 
 def _blanked(quoted: re.Match[str]) -> str:

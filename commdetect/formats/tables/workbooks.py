@@ -1,6 +1,5 @@
 """Turn the sheet of an .xlsx workbook into tab-separated text, so that the same rules read it."""
 
-import datetime
 import io
 import re
 import warnings
@@ -30,7 +29,9 @@ def sheet_as_text(source: Source) -> Source:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no cells
             book = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True, keep_links=False)
             # Stray spaces around typed names mean nothing, but in our own files they belong to the name.
-            rows = _cell_texts(_chosen_sheet(book, source), source, trim=book.properties.creator != CREATOR)
+            blanks = "" if book.properties.creator == CREATOR else " \t"
+            values = islice(_chosen_sheet(book, source).values, SHEET_ROWS)
+            rows = [[_text(cell).strip(blanks) for cell in row] for row in values]
     except (InputError, MemoryError):
         raise
     except Exception as error:  # openpyxl passes on whatever a damaged part makes its parsers raise
@@ -52,18 +53,6 @@ def _chosen_sheet(book: Any, source: Source) -> Any:
 
 def _has_two_cells(row: Iterable[object]) -> bool:
     return sum(cell is not None for cell in row) > 1
-
-
-def _cell_texts(sheet: Any, source: Source, trim: bool) -> list[list[str]]:
-    rows, first_date = [], None
-    for row in islice(sheet.values, SHEET_ROWS):
-        rows.append([_text(cell).strip(" \t") if trim else _text(cell) for cell in row])
-        kinds = set(map(type, row[:2]))
-        if first_date is None and kinds == {str, datetime.datetime}:
-            first_date = len(rows)
-    if first_date:
-        source.warn(f"row {first_date} has a date; if it was a name like SEPT2, retype it in a cell formatted as text")
-    return rows
 
 
 def _text(cell: object) -> str:
