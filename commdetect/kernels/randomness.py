@@ -10,6 +10,9 @@ import numpy as np
 from commdetect.arrays import Array
 from commdetect.kernels.jit import inline
 
+GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+"""2**64 over the golden ratio, whose multiples spread evenly."""
+
 
 def random_stream(*seeds: int) -> Array:
     """The stream that belongs to a seed and, say, the number of a trial."""
@@ -19,7 +22,7 @@ def random_stream(*seeds: int) -> Array:
 
 @inline
 def random_word(stream: Array) -> np.uint64:
-    stream[0] += np.uint64(0x9E3779B97F4A7C15)
+    stream[0] += GOLDEN_RATIO
     word = stream[0]
     word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)

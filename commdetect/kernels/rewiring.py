@@ -8,8 +8,8 @@ import numpy as np
 
 from commdetect.arrays import Array
 from commdetect.kernels.bits import prefetch
-from commdetect.kernels.jit import helper, inline, kernel
-from commdetect.kernels.randomness import random_below
+from commdetect.kernels.jit import helper, inline, kernel, signed
+from commdetect.kernels.randomness import GOLDEN_RATIO, random_below
 
 ATTEMPTS_PER_EDGE = 10
 _ATTEMPTS_PER_CALL = 1_000_000
@@ -73,9 +73,7 @@ def _crossed(first: int, second: int, turned: int) -> tuple[int, int]:
 
 @inline
 def _home(buckets: Array, key: int) -> int:
-    return (
-        int(np.int64((np.uint64(key ^ key >> 29) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32))) & len(buckets) - 1
-    )
+    return signed(np.uint64(key ^ key >> 29) * GOLDEN_RATIO >> np.uint64(32)) & (len(buckets) - 1)
 
 
 @inline
@@ -83,7 +81,7 @@ def _find(buckets: Array, key: int) -> int:
     """The bucket that holds `key`, or the free one where it belongs."""
     bucket = _home(buckets, key)
     while buckets[bucket] != _FREE and buckets[bucket] != key:
-        bucket = (bucket + 1) & len(buckets) - 1
+        bucket = (bucket + 1) & (len(buckets) - 1)
     return bucket
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from commdetect.arrays import Array
 from commdetect.kernels.bits import prefetch
-from commdetect.kernels.jit import kernel
+from commdetect.kernels.jit import kernel, signed
 from commdetect.parallel import map_chunks, thread_count
 
 _STEPS_WORTH_A_THREAD = 300_000
@@ -52,9 +52,9 @@ def _orient(
         neighbour_degrees[source] += degrees[target]
         neighbour_degrees[target] += degrees[source]
         offsets[source if degrees[source] <= degrees[target] else target] += 1
-    steps = np.int64(0)
+    steps = 0
     for node in range(len(degrees)):
-        steps += np.int64(offsets[node]) * np.int64(degrees[node] - offsets[node])
+        steps += signed(offsets[node]) * signed(degrees[node] - offsets[node])
     for node in range(len(degrees)):
         offsets[node + 1] += offsets[node]
     for edge in range(len(sources)):
@@ -62,7 +62,7 @@ def _orient(
         tail = source if degrees[source] <= degrees[target] else target
         offsets[tail] -= 1
         heads[offsets[tail]] = source ^ target ^ tail
-    return int(steps)
+    return steps
 
 
 @kernel

@@ -10,7 +10,8 @@ from commdetect.arrays import Array
 from commdetect.choices import Method
 from commdetect.kernels.levels import Level, visiting_order
 from commdetect.kernels.moving import move_nodes
-from commdetect.methods.trials import best_of_trials, connected_parts
+from commdetect.kernels.splitting import connected_parts
+from commdetect.methods.trials import best_of_trials
 from commdetect.network import Column, Graph, as_network
 from commdetect.partition import Partition
 
@@ -30,19 +31,16 @@ def label_propagation(
 
     Returns the one of `trials` with the highest modularity. Each connected part of a label is a community.
     """
-    network = as_network(graph, weight, length)
-
-    def search(level: Level, stream: Array, threads: int) -> Array:
-        return connected_parts(network, _propagate(level, stream))
-
-    return best_of_trials(network, Method.LABEL_PROPAGATION, search, trials, seed, threads)
+    return best_of_trials(
+        as_network(graph, weight, length), Method.LABEL_PROPAGATION, _propagate, trials, seed, threads
+    )
 
 
-def _propagate(level: Level, stream: Array) -> Array:
+def _propagate(level: Level, stream: Array, threads: int) -> Array:
     labels, order = level.singletons(), visiting_order(level, stream, False)
     move_nodes(level, labels, order, 0.0, stream, tolerance=_GAIN_WORTH_MORE_DRAWS, restless=True)
     if len(level.weights):
         # Labels flow from heavy edges to light ones. In any other order, a long slope would take a sweep for each step.
         order = order[np.argsort(-level.strengths[order], kind="stable")]
     move_nodes(level, labels, order, 0.0, stream, tolerance=0.0)
-    return labels
+    return connected_parts(level, labels)

@@ -1,5 +1,7 @@
 """The Leiden method (Traag, Waltman and van Eck 2019)."""
 
+from functools import partial
+
 from commdetect.arrays import Array
 from commdetect.choices import Method
 from commdetect.kernels.levels import Level, aggregate, group_nodes, visiting_order
@@ -9,7 +11,7 @@ from commdetect.methods.trials import best_of_trials
 from commdetect.network import Column, Graph, as_network
 from commdetect.partition import Partition
 
-_GAIN_WORTH_ANOTHER_ITERATION = 0.005
+_GAIN_WORTH_ANOTHER_ITERATION = 0.01
 
 
 def leiden(
@@ -24,14 +26,11 @@ def leiden(
 ) -> Partition:
     """Raise modularity by moving nodes, then connected pieces of communities. Returns the best of `trials`."""
     network, resolution = as_network(graph, weight, length), float(resolution)
-
-    def search(level: Level, stream: Array, threads: int) -> Array:
-        return leiden_labels(level, resolution, stream, threads)
-
+    search = partial(leiden_labels, resolution=resolution)
     return best_of_trials(network, Method.LEIDEN, search, trials, seed, threads, resolution=resolution)
 
 
-def leiden_labels(level: Level, resolution: float, stream: Array, threads: int) -> Array:
+def leiden_labels(level: Level, stream: Array, threads: int, resolution: float) -> Array:
     """One trial: two iterations, and more while they pay."""
     labels, _ = _iterate(level, level.singletons(), resolution, stream, threads)
     while True:

@@ -1,10 +1,13 @@
 """The Louvain method (Blondel et al. 2008), with multilevel refinement (Rotta and Noack 2011)."""
 
+from functools import partial
+
 from commdetect.arrays import Array
 from commdetect.choices import Method
 from commdetect.kernels.levels import Level, aggregate, group_nodes, visiting_order
 from commdetect.kernels.moving import move_nodes
-from commdetect.methods.trials import best_of_trials, connected_parts
+from commdetect.kernels.splitting import connected_parts
+from commdetect.methods.trials import best_of_trials
 from commdetect.network import Column, Graph, as_network
 from commdetect.partition import Partition
 
@@ -21,14 +24,11 @@ def louvain(
 ) -> Partition:
     """Raise modularity by moving nodes, then whole communities. Returns the best of `trials`, all parts connected."""
     network, resolution = as_network(graph, weight, length), float(resolution)
-
-    def search(level: Level, stream: Array, threads: int) -> Array:
-        return connected_parts(network, _louvain_labels(level, resolution, stream, threads))
-
+    search = partial(_louvain_labels, resolution=resolution)
     return best_of_trials(network, Method.LOUVAIN, search, trials, seed, threads, resolution=resolution)
 
 
-def _louvain_labels(level: Level, resolution: float, stream: Array, threads: int) -> Array:
+def _louvain_labels(level: Level, stream: Array, threads: int, resolution: float) -> Array:
     climbed = []
     while True:
         labels, order = level.singletons(), visiting_order(level, stream, True)
@@ -41,4 +41,4 @@ def _louvain_labels(level: Level, resolution: float, stream: Array, threads: int
     for level, order, parents in reversed(climbed):
         labels = labels.take(parents)
         move_nodes(level, labels, order, resolution, stream)
-    return labels
+    return connected_parts(level, labels)

@@ -41,7 +41,7 @@ def modularity_significance(
 
     def score_by_chance(stream: Array, its_threads: int) -> float:
         random = rewired(network, stream)
-        labels = leiden_labels(base_level(random.adjacency, random.weights), resolution, stream, its_threads)
+        labels = leiden_labels(base_level(random.adjacency, random.weights), stream, its_threads, resolution)
         return Partition(random, labels).community_weights.modularity(resolution)
 
     scores = np.fromiter(random_runs(score_by_chance, null_model, network, seed, threads, "rewirings"), float)

@@ -9,7 +9,6 @@ import numpy as np
 from commdetect.arrays import TIE_TOLERANCE, Array
 from commdetect.choices import Method
 from commdetect.errors import require_at_least
-from commdetect.kernels.components import component_labels
 from commdetect.kernels.levels import Level, base_level
 from commdetect.kernels.randomness import random_stream
 from commdetect.measures.agreement import agreement
@@ -63,12 +62,6 @@ def random_runs(
         at_once,
         title if count > 1 else None,
     )
-
-
-def connected_parts(network: Network, labels: Array) -> Array:
-    """Split each community into its connected parts, which never lowers modularity."""
-    inside = np.flatnonzero(labels.take(network.sources) == labels.take(network.targets))
-    return component_labels(network.node_count, network.sources.take(inside), network.targets.take(inside))
 
 
 def _best(first: Partition, others: Iterator[Partition], resolution: float) -> Partition:
