@@ -1,4 +1,5 @@
 from math import isnan
+from pathlib import Path
 
 import networkx as nx
 import pytest
@@ -35,3 +36,9 @@ def test_properties_agree_with_networkx():
             assert isnan(row.assortativity)
         else:
             assert row.assortativity == pytest.approx(nx.degree_assortativity_coefficient(graph))
+
+
+def test_the_manual_lists_the_catalogue():
+    manual = (Path(__file__).parents[3] / "docs" / "graphlets.md").read_text()
+    for row in graphlet_catalog().itertuples():
+        assert f"| {row.graphlet} | {row.name} | {row.edge_list} | {row.orbits} |" in manual
