@@ -42,7 +42,7 @@ class Hubs(NamedTuple):
     triples: float
 
 
-def biclique_patterns(graph: Ranked, per_node: bool, threads: int | None) -> Tallies:
+def biclique_patterns(graph: Ranked, triangles: Array, per_node: bool, threads: int | None) -> Tallies:
     """Unless `per_node`, only the ends are credited."""
     nodes, hubs = graph.node_count, choose_hubs(graph)
     tallies, side = [(nodes, _MAPS)], min(graph.top_degree, MATRIX_LIMIT)
@@ -52,7 +52,7 @@ def biclique_patterns(graph: Ranked, per_node: bool, threads: int | None) -> Tal
         (2 * nodes + graph.edge_count // 32, np.uint64),
         (side * (side // 64 + 1), np.uint64),
     ]
-    inputs = (graph, hubs.first, _hub_bits(graph, hubs.first), MATRIX_LIMIT, per_node)
+    inputs = (graph, triangles > 0, hubs.first, _hub_bits(graph, hubs.first), MATRIX_LIMIT, per_node)
     maps = sweep(_count_by_pairs, inputs, tallies, scratch, 5 * hubs.pairs, threads, "bicliques")
     if hubs.triples:
         adjacent = _hub_matrix(graph, hubs.first)
@@ -212,6 +212,7 @@ def _count_by_pairs(
     first: int,
     stride: int,
     graph: Ranked,
+    is_in_triangle: Array,
     first_hub: int,
     hub_bits: Array,
     matrix_limit: int,
@@ -244,7 +245,8 @@ def _count_by_pairs(
 
         matrix_words: Int = np.int64(-1)
         if kept_count and stop - start <= matrix_limit:
-            matrix_words = width - 1 if link(graph, start, stop, np.int64(0), places, middles, matrix) else 0
+            has_chords = link(graph, is_in_triangle, start, stop, np.int64(0), places, middles, matrix)
+            matrix_words = width - 1 if has_chords else 0
         for index in range(kept_count):
             partner = kept[index]
             row = (partner - low) * width

@@ -15,13 +15,14 @@ from commdetect.kernels.graphlets.sweep import fields, sweep
 from commdetect.kernels.jit import Int, inline, kernel
 
 
-def node_cliques(graph: Ranked, size: int, threads: int | None) -> Array:
+def node_cliques(graph: Ranked, triangles: Array, size: int, threads: int | None) -> Array:
     higher = graph.higher_degrees
     most = int(np.max(higher, initial=0))
     scratch = [(graph.node_count, np.uint32), *[(most + 1, np.uint32)] * 2, *[(most * (most // 64 + 1), np.uint64)] * 2]
     steps = np.sum(higher ** (size - 2) * (higher / 64 + 1)) / 8 + graph.triangle_steps
     tallies = [(graph.node_count, fields("cliques"))]
-    return sweep(_count, (graph, size), tallies, scratch, steps, threads, f"{size}-cliques")["cliques"]
+    inputs = (graph, size, triangles >= size - 2)
+    return sweep(_count, inputs, tallies, scratch, steps, threads, f"{size}-cliques")["cliques"]
 
 
 @inline
@@ -42,6 +43,7 @@ def _count(
     stride: int,
     graph: Ranked,
     size: int,
+    may_be_in_clique: Array,
     tallies: Array,
     places: Array,
     candidates: Array,
@@ -56,8 +58,10 @@ def _count(
             continue
         words = word_count(stop - start)
         mark(neighbours, start, stop, places)
-        link(graph, start, stop, np.int64(0), places, candidates, rows)
+        links = link(graph, may_be_in_clique, start, stop, np.int64(0), places, candidates, rows)
         unmark(neighbours, start, stop, places)
+        if links < 3:
+            continue
         for second in range(stop - start):
             # The row of `second` is not needed again, so it is cut down to the candidates where it lies.
             row, skipped = second * words, second >> 6

@@ -73,15 +73,19 @@ def list_bits(rows: Array, row: Int, words: Int, members: Array) -> np.uint64:
 
 
 @helper
-def link(graph: Ranked, start: Int, stop: Int, first_row: Int, places: Array, found: Array, rows: Array) -> Int:
+def link(
+    graph: Ranked, wanted: Array, start: Int, stop: Int, first_row: Int, places: Array, found: Array, rows: Array
+) -> Int:
     """Write the adjacency matrix of the marked slots from `start` to `stop`, and return the number of its edges.
 
-    The rows before `first_row` are left out.
+    The rows before `first_row` are left out. So may be a neighbour whose edge is not `wanted`, which saves a search.
     """
     size, edges = stop - start, np.int64(0)
     words = word_count(size)
     clear(rows, 0, (size - first_row) * words)
     for place in range(size):
+        if not wanted[graph.edges[start + place]]:
+            continue
         for index in range(find_marked(graph, graph.neighbours[start + place], places, found)):
             other = places[graph.neighbours[found[index]]] - 1
             edges += 1

@@ -45,7 +45,8 @@ def corner_patterns(graph: Ranked, triangles: Array, per_node: bool, threads: in
     row_words = int(np.max(higher * (graph.degrees // 64 + 1), initial=0))
     scratch = [*_search_space(graph), (row_words, np.uint64), (graph.top_degree + 64, np.int64)]
     steps = graph.triangle_steps + np.sum(higher * higher * (graph.degrees // 64 + 5))
-    return sweep(_count_corners, (graph, triangles, per_node), tallies, scratch, steps, threads, "4-cliques")
+    inputs = (graph, triangles, triangles >= 2, per_node)
+    return sweep(_count_corners, inputs, tallies, scratch, steps, threads, "4-cliques")
 
 
 def tip_patterns(graph: Ranked, triangles: Array, cycles: Array, corners: Tallies, threads: int | None) -> Tallies:
@@ -78,6 +79,8 @@ def _count_diamond_tips(
         start, stop = splits[low], offsets[low + 1]
         mark(neighbours, start, stop, places)
         for slot in range(start, stop):
+            if not triangles[edges[slot]]:
+                continue
             middle = neighbours[slot]
             for index in range(find_marked(graph, middle, places, found)):
                 high = neighbours[found[index]]
@@ -85,6 +88,15 @@ def _count_diamond_tips(
                 tallies[middle].diamond_tip += 2 * triangles[edges[start + places[high] - 1]]
                 tallies[high].diamond_tip += 2 * triangles[edges[slot]]
         unmark(neighbours, start, stop, places)
+
+
+@inline
+def _edges_in_triangles(graph: Ranked, low: Int, triangles: Array) -> Int:
+    """How many of the edges to a node's higher neighbours lie in a triangle."""
+    count = np.int64(0)
+    for slot in range(graph.splits[low], graph.offsets[low + 1]):
+        count += triangles[graph.edges[slot]] > 0
+    return count
 
 
 @inline
@@ -115,6 +127,7 @@ def _count_corners(
     stride: int,
     graph: Ranked,
     triangles: Array,
+    may_be_in_clique: Array,
     per_node: bool,
     tallies: Array,
     edge_tallies: Array,
@@ -127,13 +140,15 @@ def _count_corners(
     offsets, splits, neighbours, edges, degrees = graph
     for low in range(first, len(degrees), stride):
         start, split, stop = np.int64(offsets[low]), np.int64(splits[low]), np.int64(offsets[low + 1])
-        if stop - split < 2:
+        if _edges_in_triangles(graph, low, triangles) < 2:
             continue
         words = word_count(stop - start)
         mark(neighbours, start, stop, places)
-        link(graph, start, stop, split - start, places, found, rows)
+        link(graph, may_be_in_clique, start, stop, split - start, places, found, rows)
         for middle_slot in range(split, stop):
             middle, low_middle = neighbours[middle_slot], edges[middle_slot]
+            if not triangles[low_middle]:
+                continue
             for index in range(find_marked(graph, middle, places, found)):
                 high, middle_high = neighbours[found[index]], edges[found[index]]
                 high_slot = start + places[high] - 1
@@ -156,8 +171,9 @@ def _count_corners(
                         shared = rows[np.uint64(middle_row + word)] & rows[np.uint64(high_row + word)]
                         add_where(tips, 64 * word, shared, 6 * apexes)
         for place in range(stop - start):
-            tallies[neighbours[start + place]].near_clique_tip += tips[place]
-            tips[place] = 0
+            if tips[place]:
+                tallies[neighbours[start + place]].near_clique_tip += tips[place]
+                tips[place] = 0
         unmark(neighbours, start, stop, places)
 
 
@@ -196,6 +212,8 @@ def _count_tips(
         start, stop = splits[low], offsets[low + 1]
         mark(neighbours, start, stop, places)
         for slot in range(start, stop):
+            if not triangles[edges[slot]]:
+                continue
             middle = neighbours[slot]
             for index in range(find_marked(graph, middle, places, found)):
                 high = neighbours[found[index]]

@@ -19,13 +19,13 @@ def take_census(graph: Ranked, size: int, per_node: bool, threads: int) -> Talli
     if size >= 4:
         tallies["cycles"] = cycles = edge_cycles(graph, threads)
     if size == 4:
-        tallies["four_clique"] = 6 * node_cliques(graph, 4, threads)
+        tallies["four_clique"] = 6 * node_cliques(graph, triangles, 4, threads)
         if per_node:
             tallies |= diamond_tips(graph, triangles, threads)
     if size == 5:
-        tallies["five_clique"] = 24 * node_cliques(graph, 5, threads)
+        tallies["five_clique"] = 24 * node_cliques(graph, triangles, 5, threads)
         tallies["closed_walk"] = closed_walks(graph, per_node, threads)
-        tallies |= biclique_patterns(graph, per_node, threads)
+        tallies |= biclique_patterns(graph, triangles, per_node, threads)
         tallies |= corner_patterns(graph, triangles, per_node, threads)
         if per_node:
             tallies |= tip_patterns(graph, triangles, cycles, tallies, threads)

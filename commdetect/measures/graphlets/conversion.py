@@ -16,9 +16,11 @@ from commdetect.measures.graphlets.catalogue import NODE_LETTERS, Graphlet, grap
 from commdetect.measures.graphlets.maps import DISTINCT
 from commdetect.parallel import map_chunks
 
+INT64_LIMIT = 2**63
+SAFE = INT64_LIMIT / 2
+"""A count whose estimate is below this fits an int64, whatever the estimate's error."""
+
 _NODES_PER_CHUNK = 8192
-_WRAP = 2**64
-_INT64_LIMIT = 2**63
 
 
 class System(NamedTuple):
@@ -78,7 +80,7 @@ def _system(size: int) -> System:
 def induced_counts(size: int, maps: Array, oversized: Array, estimates: Array, threads: int | None) -> list[Array]:
     """Turn `maps`, a row for each orbit and exact modulo 2**64, into rows of exact counts. It is overwritten.
 
-    The columns `oversized` may reach 2**63, and `estimates` has them again as floats. The integers give the low bits
+    The columns `oversized` may pass `SAFE`, and `estimates` has them again as floats. The integers give the low bits
     and the floats the high ones. A row is of int64 where its counts fit, and otherwise of Python integers.
     """
     terms, symmetries = _system(size)
@@ -89,20 +91,22 @@ def induced_counts(size: int, maps: Array, oversized: Array, estimates: Array, t
         threads,
     ):
         pass
+    scaled = maps[:, oversized]
+    for row, divisor in zip(maps, symmetries, strict=True):
+        if divisor > 1:
+            row //= divisor
+    counts = list(maps.view(np.int64))
     if len(oversized):
         substitute(terms, estimates, 0, len(oversized))
-    return [_restore(row, oversized, *rest) for row, *rest in zip(maps, estimates, symmetries, strict=True)]
-
-
-def _restore(wrapped: Array, oversized: Array, estimates: Array, symmetries: np.uint64) -> Array:
-    large = estimates >= _INT64_LIMIT / 2
-    low_bits = wrapped[oversized[large]]
-    wraps = np.rint((estimates[large] - low_bits) / _WRAP).astype(np.int64)
-    exact = (wraps.astype(object) * _WRAP + low_bits.astype(object)) // int(symmetries)
-    if symmetries > 1:
-        wrapped //= symmetries
-    counts = wrapped.view(np.int64)
-    if np.any(exact >= _INT64_LIMIT):
-        counts = counts.astype(object)
-    counts[oversized[large]] = exact
+        for orbit, is_large in enumerate(estimates >= SAFE):
+            exact = _unwrapped(scaled[orbit, is_large], estimates[orbit, is_large]) // int(symmetries[orbit])
+            if np.any(exact >= INT64_LIMIT):
+                counts[orbit] = counts[orbit].astype(object)
+            counts[orbit][oversized[is_large]] = exact
     return counts
+
+
+def _unwrapped(low_bits: Array, estimates: Array) -> Array:
+    """The Python integers that have these low 64 bits and are nearest the estimates."""
+    wraps = np.rint((estimates - low_bits) / 2.0**64).astype(np.int64)
+    return (wraps.astype(object) << 64) + low_bits.astype(object)

@@ -9,7 +9,7 @@ from commdetect.errors import InputError
 from commdetect.kernels.graphlets.ranking import Ranked, rank_by_degree
 from commdetect.measures.graphlets.catalogue import LARGEST, graphlets_up_to, identity_columns
 from commdetect.measures.graphlets.census import take_census
-from commdetect.measures.graphlets.conversion import induced_counts, orbit_sizes
+from commdetect.measures.graphlets.conversion import INT64_LIMIT, SAFE, induced_counts, orbit_sizes
 from commdetect.measures.graphlets.maps import Maps
 from commdetect.measures.graphlets.shapes import shape_table
 from commdetect.network import Graph, Network, as_network
@@ -17,8 +17,6 @@ from commdetect.parallel import thread_count
 from commdetect.partition import Grouping, as_partition
 from commdetect.table import Table, returns_frame
 
-# Below this many maps, nothing has wrapped, whatever the error of the floats that tell.
-_SAFE = 2.0**62
 # The fourth power of this degree, as a float, is still right to well within 2**63.
 _DEGREE_LIMIT = 2**27
 
@@ -51,12 +49,12 @@ def graphlet_counts(
         return np.repeat(np.array(sums, dtype), [len(set(graphlet.orbits)) for graphlet in graphlets])[:, None]
 
     # No connected pattern has more maps than the star of its size (Sidorenko 1994).
-    oversized = np.flatnonzero(np.sum(ranked.degrees.astype(float) ** (size - 1)) >= _SAFE)
+    oversized = np.flatnonzero(np.sum(ranked.degrees.astype(float) ** (size - 1)) >= SAFE)
     wrapped = totals(np.uint64)
     estimates = totals(float) if len(oversized) else np.empty((len(wrapped), 0))
     rows = induced_counts(size, wrapped, oversized, estimates, threads)
     counts = [int(rows[each.orbits[0]][0]) // each.orbits.count(each.orbits[0]) for each in graphlets]
-    return identity_columns(graphlets) | {"count": np.array(counts, np.int64 if max(counts) < 2**63 else object)}
+    return identity_columns(graphlets) | {"count": np.array(counts, np.int64 if max(counts) < INT64_LIMIT else object)}
 
 
 @returns_frame
@@ -74,11 +72,11 @@ def orbit_counts(
     orbit_count = len(orbit_sizes(graphlets))
 
     oversized, estimates = np.empty(0, np.int64), np.empty((orbit_count, 0))
-    if ranked.top_degree ** (size - 1) >= _SAFE:
+    if ranked.top_degree ** (size - 1) >= SAFE:
         # No pattern has more maps than a tree that spans it.
         rough = Maps(ranked, tallies, float)
         trees = {orbit for each in graphlets if len(each.edges) == size - 1 for orbit in each.orbits}
-        oversized = np.flatnonzero(reduce(np.maximum, (rough[orbit] for orbit in trees))[ranks] >= _SAFE)
+        oversized = np.flatnonzero(reduce(np.maximum, (rough[orbit] for orbit in trees))[ranks] >= SAFE)
         estimates = rough.table(orbit_count, ranks[oversized], threads)
     wrapped = Maps(ranked, tallies, np.uint64).table(orbit_count, ranks, threads)
     counts = induced_counts(size, wrapped, oversized, estimates, threads)
