@@ -11,7 +11,7 @@ from typing import Any, TypeAlias, TypeVar
 import numba
 
 from commdetect.kernels.cache import KernelCache
-from commdetect.kernels.lean import LeanCompiler
+from commdetect.kernels.pipelines import HelperCompiler, LeanCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Int: TypeAlias = Any
@@ -32,14 +32,14 @@ def kernel(function: Function) -> Function:
 
 
 def helper(function: Function) -> Function:
-    return numba.njit(function, **_INTERNAL)
+    return numba.njit(function, pipeline_class=HelperCompiler, **_INTERNAL)
 
 
 def inline(function: Function) -> Function:
     """A helper for inner loops, which is always expanded where it is called."""
-    return numba.njit(function, forceinline=True, **_INTERNAL)
+    return numba.njit(function, forceinline=True, pipeline_class=HelperCompiler, **_INTERNAL)
 
 
 def lean(function: Function) -> Function:
-    """A helper made of short or vector loops, in which no index may be negative; see `lean.py`."""
+    """A helper made of short or vector loops, in which no index may be negative; see `pipelines.py`."""
     return numba.njit(function, pipeline_class=LeanCompiler, **_INTERNAL)

@@ -7,7 +7,7 @@ import numpy as np
 
 from commdetect.arrays import Array
 from commdetect.kernels.paths.ledger import new_ledger
-from commdetect.kernels.paths.removal import JOB, MOST_CHUNKS, RESCORE, Removal, Work, fill_chunks, remove_edges
+from commdetect.kernels.paths.removal import JOB, MOST_CHUNKS, RESCORE, Removal, Work, remove_edges
 from commdetect.kernels.paths.reroute import PIVOT, PIVOT_WIDTH, Pivot
 from commdetect.kernels.paths.sweep import new_sweep
 from commdetect.kernels.randomness import random_stream
@@ -18,6 +18,8 @@ from commdetect.measures.paths.shortest import path_credits
 from commdetect.parallel import threads_that_fit
 
 _EFFORT_A_STRETCH = 1_000_000  # edges times batches: a few hundredths of a second
+_MOST_UNREPORTED = 300_000_000  # edges times roots: a first scoring that is too short to need a progress bar
+_FIRST_CHUNKS = 4
 
 
 class EdgeRemoval:
@@ -63,23 +65,30 @@ class EdgeRemoval:
     def stretches(self) -> Iterator[None]:
         """Remove all edges, pausing now and then so that the caller can report or stop."""
         job, edge_count = self.job, self.layout.network.edge_count
-        job["stop"] = edge_count
-        self._rescore()
+        job["stop"], job["chunk_count"] = edge_count, _FIRST_CHUNKS
         with ThreadPoolExecutor(max(self.threads - 1, 1)) as pool:
+            if edge_count * min(self.layout.sweep_size.nodes, self.work.samples) > _MOST_UNREPORTED:
+                self._rescore()
+            else:
+                job["batch_count"] = self.layout.batch_roots(0, edge_count, self.work.samples, self.state.stream)
+                self._finish_job(pool)
             while job["step"] < edge_count:
-                if remove_edges(self.state, self.work, self.sweeps[0], edge_count, _EFFORT_A_STRETCH):
-                    if not job["overflowed"]:
-                        self._share_job(pool)
-                    if job["overflowed"]:
-                        self._rescore()
+                if remove_edges(self.state, self.work, self.sweeps[0], _EFFORT_A_STRETCH, 0, 0):
+                    self._finish_job(pool)
                 yield
 
-    def _share_job(self, pool: ThreadPoolExecutor) -> None:
+    def _finish_job(self, pool: ThreadPoolExecutor) -> None:
         threads = min(self.threads, int(self.job["chunk_count"]))
-        others = [pool.submit(fill_chunks, self.work, self.sweeps[each], each, threads) for each in range(1, threads)]
-        fill_chunks(self.work, self.sweeps[0], 0, threads)
+
+        def do_share(thread: int) -> None:
+            remove_edges(self.state, self.work, self.sweeps[thread], 0, thread, threads)
+
+        others = [pool.submit(do_share, thread) for thread in range(1, threads)]
+        do_share(0)
         for other in others:
             other.result()
+        if self.job["overflowed"]:
+            self._rescore()
 
     def _rescore(self) -> None:
         """Score the job's places by the general route, which has a progress bar and copes with any number of paths."""

@@ -15,13 +15,13 @@ from typing import NamedTuple
 import numpy as np
 
 from commdetect.arrays import Array
-from commdetect.kernels.jit import kernel, lean, signed
+from commdetect.kernels.jit import flag, kernel, lean, signed
 from commdetect.kernels.paths.batches import Batches, Choice, batch_blocks, batch_chosen
 from commdetect.kernels.paths.blocks import Blocks, Walk, lay_out_component
 from commdetect.kernels.paths.ledger import Ledger, post_credits, top_edge
 from commdetect.kernels.paths.links import Links, unlink
 from commdetect.kernels.paths.reroute import Pivot, add_new_routes, choose_sides, search_from_ends, take_old_routes
-from commdetect.kernels.paths.scoring import score_batches
+from commdetect.kernels.paths.scoring import score_batch
 from commdetect.kernels.paths.sweep import Measured, Sweep
 from commdetect.kernels.tournament import ABSENT, enter
 
@@ -61,50 +61,52 @@ class Removal(NamedTuple):
 
 
 @kernel
-def remove_edges(removal: Removal, work: Work, sweep: Sweep, last_step: int, effort: int) -> bool:
-    """Post the finished job, and go on until `last_step` or until about `effort` edges have been looked at.
+def remove_edges(removal: Removal, work: Work, sweep: Sweep, effort: int, thread: int, thread_count: int) -> bool:
+    """Post the finished job, and go on to the last edge or until about `effort` edges have been looked at.
 
-    Returns True if it stopped instead at a job that the caller must finish: a large one, or one that overflowed.
+    Returns True if it stopped instead at a job that the caller must see to: a large one, or one that overflowed.
+    Given a `thread_count`, it does just that thread's share of the job; as a second kernel, that would compile twice.
     """
     job = work.job[0]
+    if thread_count:
+        _fill_chunks(work, sweep, thread, thread_count)
+        return False
     while True:
         _post_job(removal.ledger, work)
         job.stop = job.first
-        if job.step >= last_step or effort < 0:
+        if job.step == len(removal.removed) or effort <= 0:
             return False
         _next_job(removal, work)
         effort -= (job.batch_count + 1) * (job.stop - job.first + 8)
-        is_large = job.batch_count > 1 and job.batch_count * (job.stop - job.first) >= _LARGE_JOB
-        job.chunk_count = 1 if not is_large else job.batch_count if job.batch_count < MOST_CHUNKS else MOST_CHUNKS
-        if not is_large:
-            fill_chunks(work, sweep, signed(0), signed(1))
-        if is_large or job.overflowed:
+        if job.batch_count > 1 and job.batch_count * (job.stop - job.first) >= _LARGE_JOB:
+            job.chunk_count = job.batch_count if job.batch_count < MOST_CHUNKS else MOST_CHUNKS
+            return True
+        job.chunk_count = 1
+        _fill_chunks(work, sweep, signed(0), signed(1))
+        if job.overflowed:
             return True
 
 
-@kernel
-def fill_chunks(work: Work, sweep: Sweep, thread: int, thread_count: int) -> None:
-    """Do one thread's share of the job."""
+@lean
+def _fill_chunks(work: Work, sweep: Sweep, thread: int, thread_count: int) -> None:
     job, blocks, batches = work.job[0], work.blocks, work.batches
     for chunk in range(thread, job.chunk_count, thread_count):
         credits = work.credits[chunk]
         moved = credits[job.stop - job.first :]
-        for index in range(_row_length(work)):
+        for index in range(_row_length(job, blocks.node_counts)):
             credits[index] = 0.0
         for batch in range(chunk, job.batch_count, job.chunk_count):
             if job.kind == REROUTE:
                 fits = add_new_routes(blocks, batches, batch, work.pivot, sweep, credits, moved)
             else:
-                samples = work.samples
-                fits = score_batches(blocks, batches, batch, batch + 1, sweep, None, samples, False, credits, job.first)
+                fits = score_batch(blocks, batches, batch, sweep, None, work.samples, flag(False), credits, job.first)
             if not fits:
                 job.overflowed = True
 
 
 @lean
-def _row_length(work: Work) -> int:
-    job = work.job[0]
-    return job.stop - job.first + (work.blocks.node_counts[job.first] if job.kind == REROUTE else 0)
+def _row_length(job: np.record, node_counts: Array) -> int:
+    return job.stop - job.first + (node_counts[job.first] if job.kind == REROUTE else 0)
 
 
 @lean
@@ -114,7 +116,7 @@ def _post_job(ledger: Ledger, work: Work) -> None:
         return
     for chunk in range(1, job.chunk_count):
         more = work.credits[chunk]
-        for index in range(_row_length(work)):
+        for index in range(_row_length(job, work.blocks.node_counts)):
             credits[index] += more[index]
     if job.kind == REROUTE:
         take_old_routes(work.blocks, job.first, work.pivot, credits, credits[job.stop - job.first :])

@@ -37,35 +37,52 @@ def score_batches(
     credits: Array,
     first_place: int,
 ) -> bool:
-    """Add the credit of batches `first` to `stop` into `credits`, which starts at `first_place`.
+    for batch in range(first, stop):
+        if not score_batch(blocks, batches, batch, sweep, powers, samples, by_load, credits, first_place):
+            return False
+    return True
 
-    Returns False, with `credits` spoilt, if path counts overflow; call again with rows of `powers`.
+
+@lean
+def score_batch(
+    blocks: Blocks,
+    batches: Batches,
+    batch: int,
+    sweep: Sweep,
+    powers: Array | None,
+    samples: int,
+    by_load: bool,
+    credits: Array,
+    first_place: int,
+) -> bool:
+    """Add one batch's credit into `credits`, which starts at `first_place`.
+
+    Returns False if path counts overflow; call again with rows of `powers`.
     """
     tails, paths, shares = blocks.links.tails, sweep.paths, sweep.shares
-    for batch in range(first, stop):
-        block, start = signed(batches.blocks[batch]), batches.starts[batch]
-        roots, node_count = batches.roots[start : batches.starts[batch + 1]], signed(blocks.node_counts[block])
-        weights, is_sampled = blocks.weights[2 * block : 2 * block + node_count], node_count > samples
-        arcs = sweep.search.arcs[: find_arcs(blocks, block, roots, sweep.search, sweep.measured, is_sampled)]
-        root_weights = filled(paths, 0.0)
-        for lane in range(len(roots)):
-            root_weights = where(1 << lane, batches.weights[start + lane], root_weights)
+    block, start = signed(batches.blocks[batch]), batches.starts[batch]
+    roots, node_count = batches.roots[start : batches.starts[batch + 1]], signed(blocks.node_counts[block])
+    weights, is_sampled = blocks.weights[2 * block : 2 * block + node_count], node_count > samples
+    arcs = sweep.search.arcs[: find_arcs(blocks, block, roots, sweep.search, sweep.measured, is_sampled)]
+    root_weights = filled(paths, 0.0)
+    for lane in range(len(roots)):
+        root_weights = where(1 << lane, batches.weights[start + lane], root_weights)
 
-        if by_load:
-            send_walkers(arcs, tails, root_weights, weights, paths, shares, credits, first_place)
-        elif powers is not None:
-            count_unbounded_paths(arcs, tails, roots, node_count, paths, powers)
-            send_by_ratio(arcs, tails, root_weights, weights, sweep, powers, is_sampled, credits, first_place)
+    if by_load:
+        send_walkers(arcs, tails, root_weights, weights, paths, shares, credits, first_place)
+    elif powers is not None:
+        count_unbounded_paths(arcs, tails, roots, node_count, paths, powers)
+        send_by_ratio(arcs, tails, root_weights, weights, sweep, powers, is_sampled, credits, first_place)
+    else:
+        count_paths(arcs, tails, roots, node_count, paths)
+        overflowed = np.uint64(0)
+        for node in range(node_count):
+            overflowed |= less(MOST_PATHS, load(paths, node))
+            store(shares, node, root_weights * weights[node] / load(paths, node))
+        if overflowed:
+            return False
+        if is_sampled:
+            send_by_ratio(arcs, tails, root_weights, weights, sweep, None, is_sampled, credits, first_place)
         else:
-            count_paths(arcs, tails, roots, node_count, paths)
-            overflowed = np.uint64(0)
-            for node in range(node_count):
-                overflowed |= less(MOST_PATHS, load(paths, node))
-                store(shares, node, root_weights * weights[node] / load(paths, node))
-            if overflowed:
-                return False
-            if is_sampled:
-                send_by_ratio(arcs, tails, root_weights, weights, sweep, None, is_sampled, credits, first_place)
-            else:
-                send_credit(arcs, tails, paths, shares, credits, first_place)
+            send_credit(arcs, tails, paths, shares, credits, first_place)
     return True
