@@ -3,7 +3,7 @@
 import numpy as np
 
 from commdetect.arrays import Array
-from commdetect.kernels.jit import kernel, lean, signed
+from commdetect.kernels.jit import flag, kernel, lean, signed
 from commdetect.kernels.lanes import filled, less, load, store, where
 from commdetect.kernels.paths.batches import Batches
 from commdetect.kernels.paths.blocks import Blocks
@@ -70,9 +70,10 @@ def score_batch(
 
     if by_load:
         send_walkers(arcs, tails, root_weights, weights, paths, shares, credits, first_place)
-    elif powers is not None:
+        if not is_sampled:
+            return True
+    if powers is not None:
         count_unbounded_paths(arcs, tails, roots, node_count, paths, powers)
-        send_by_ratio(arcs, tails, root_weights, weights, sweep, powers, is_sampled, credits, first_place)
     else:
         count_paths(arcs, tails, roots, node_count, paths)
         overflowed = np.uint64(0)
@@ -81,8 +82,12 @@ def score_batch(
             store(shares, node, root_weights * weights[node] / load(paths, node))
         if overflowed:
             return False
-        if is_sampled:
-            send_by_ratio(arcs, tails, root_weights, weights, sweep, None, is_sampled, credits, first_place)
-        else:
+        if not is_sampled:
             send_credit(arcs, tails, paths, shares, credits, first_place)
+            return True
+    send_by_ratio(arcs, tails, root_weights, weights, sweep, powers, is_sampled, credits, first_place)
+    if by_load:
+        # A pair's load differs by direction, so it cannot be scaled as betweenness is. But the scaled betweenness less
+        # the plain one has mean 0 and nearly the opposite of load's error, which makes it a control variate.
+        send_by_ratio(arcs, tails, 0.0 - root_weights, weights, sweep, powers, flag(False), credits, first_place)
     return True
