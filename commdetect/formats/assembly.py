@@ -23,7 +23,7 @@ def assemble(listing: Listing, source: Source, settings: Settings) -> Network:
     nodes, tails, heads = _collect_nodes(listing, rows)
     if not len(nodes):
         remedy = "--min leaves no rows, so lower it" if len(listing.tails) else "it needs rows of two names each"
-        raise source.error(f"has no nodes; {remedy}")
+        raise source.error("; ".join(["has no nodes", *source.notes, remedy]))
     if loops := int(np.count_nonzero(tails == heads)):
         source.notes.append(f"dropped {counted(loops, 'self-loop')}")
         edges = np.flatnonzero(tails != heads)

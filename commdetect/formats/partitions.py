@@ -49,7 +49,7 @@ def _read(source: Source, network: Network, groups: bool) -> Memberships:
         raise source.error("lists no nodes; a partition has a node and its community on each row")
     if source.notes:
         log.info(f"{source.name}: {'; '.join(source.notes)}")
-    if is_text and all(map(known.__contains__, names)):
+    if is_text and "".join(map(str, names)).isascii():
         return names, numbers
     # Each name becomes the node that it spells, or else the one that it looks like.
     places = {appearance(name): place for name, place in known.items()} | known

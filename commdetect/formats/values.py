@@ -104,7 +104,7 @@ def note_unused_numbers(listing: Listing, rows: Selection, source: Source, setti
         listed = some_of([label, *(other for other in labels if other != label)], 3)
         note = f"unweighted: numeric columns {listed} are unused (--weight or --length uses one)"
     if (smallest := _smallest_if_zeros(columns.cells[main]()[rows])) is not None:
-        note += f", and rows with {label} 0 count as edges (--min {label}={smallest:.15g} drops them)"
+        note += f", and rows with 0 in column {label} count as edges (--min {label}={smallest:.15g} drops them)"
     source.notes.append(note)
 
 

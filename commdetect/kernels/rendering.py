@@ -5,8 +5,9 @@ from functools import cache
 import numpy as np
 
 from commdetect.arrays import Array
+from commdetect.kernels.bits import prefetch
 from commdetect.kernels.jit import helper, kernel
-from commdetect.kernels.spans import LENGTH_MASK, WORD, ZERO, copy_span
+from commdetect.kernels.spans import LENGTH_BITS, LENGTH_MASK, WORD, ZERO, copy_span
 
 SIGNIFICANT_DIGITS = 15
 """The most that every decimal keeps through a float, so that what was typed comes back and binary noise does not."""
@@ -14,6 +15,7 @@ SIGNIFICANT_DIGITS = 15
 LARGEST_INTEGER = 10**18 - 1
 
 _LONGEST_NUMBER = 24
+_ROWS_AHEAD = 8
 _DIGIT_0, _POINT, _MINUS, _PLUS, _E = b"0.-+e"
 _EXPONENT_BITS, _EXPONENT_BIAS = 10, 512
 _SMALLEST_EXPONENT = -324
@@ -86,9 +88,13 @@ def _put_float(printed: Array, at: int, packed: int) -> int:
     digits, exponent = packed >> _EXPONENT_BITS, (packed & (1 << _EXPONENT_BITS) - 1) - _EXPONENT_BIAS
     if digits == 0:
         exponent = 0
-    while digits != 0 and digits % 10 == 0:
-        digits //= 10
-        exponent += 1
+    else:
+        while digits % 10_000 == 0:
+            digits //= 10_000
+            exponent += 4
+        while digits % 10 == 0:
+            digits //= 10
+            exponent += 1
     count = _digit_count(digits)
     leading = exponent + count - 1
     if -4 <= leading < 16:
@@ -112,6 +118,8 @@ def _render(text: Array, cells: Array, glue: Array, printed: Array) -> int:
                 break
             cell = cells[column, row]
             if cell < 0:
+                if row + _ROWS_AHEAD < cells.shape[1]:
+                    prefetch(text, ~cells[column, row + _ROWS_AHEAD] >> LENGTH_BITS)
                 at = copy_span(printed, at, text, ~cell)
                 continue
             if cell & 2:

@@ -26,6 +26,7 @@ ROW = np.dtype(
 )
 
 _TAB, _LF, _CR, _SPACE, _QUOTE, _APOSTROPHE, _BRACE = b"\t\n\r \"'{"
+_BLOCK = 2**16
 _BLANK, _SEPARATOR, _LINE_END = map(variable, (1, 2, 4))
 
 
@@ -46,10 +47,11 @@ def tokenize(text: Array, separator: str, remark: str = "", columns: list[int] |
     roles[[_LF, _CR]] = _LINE_END
 
     # These bounds are generous, but pages that are never written take no memory.
-    most_rows = int(np.count_nonzero(text <= _CR))
+    blocks = [text[start : start + _BLOCK] for start in range(0, len(text), _BLOCK)]
+    most_rows = sum(int(np.count_nonzero((block == _LF) | (block == _CR))) for block in blocks)
     if columns is None:
         wanted = np.ones(1, np.bool_)
-        most_spans = int(np.count_nonzero((text <= _SPACE) | (text == ord(separator))))
+        most_spans = sum(int(np.count_nonzero((block <= _SPACE) | (block == ord(separator)))) for block in blocks)
     else:
         wanted = np.zeros(max(columns) + 2, np.bool_)
         wanted[columns] = True

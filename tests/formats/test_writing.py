@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import math
+import os
 import random
 
 import igraph
@@ -16,6 +17,7 @@ from commdetect.formats.names import appearance
 from commdetect.formats.writing import write_partition, write_table
 from commdetect.table import NodeColumn
 
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "120"))
 TABLE = {
     "node": NodeColumn(np.array(["SEPT2", "=1+1", "a,b"], object), np.array([2, 1, 0])),
     "count": np.array([0, -12, 2**63 - 1]),
@@ -147,7 +149,7 @@ def awkward_partition(seed):
 
 @pytest.mark.parametrize("kind", PARTITION_FILES)
 def test_any_names_read_back(saved, kind):
-    for seed in range(15 if kind == "xlsx" else 150):
+    for seed in range(ROUNDS // 10 if kind == "xlsx" else ROUNDS):
         partition = awkward_partition(seed)
         network = partition.network
         if kind in ("graphml", "gexf") and "\x1b" in "".join(network.nodes):

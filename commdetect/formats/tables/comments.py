@@ -59,6 +59,7 @@ def hashtag_rows(ends: tuple[int, int] | None) -> DataTest:
         tags = set(plain_names[plain_names.starting_with(marks)].interned()[0])
         tags.update(name for name in later_names.interned()[0] if name.startswith(marks) and _is_tag(name, rows))
         if not tags:
+            _doubt_repeated_tags(doubtful[tagged & (doubtful.filled > 1)])
             return np.zeros(len(doubtful), bool)
         used = fits & np.array([text in tags for text in firsts])
         known = tags.union(plain_names.interned()[0], names_in(doubtful[used]).interned()[0])
@@ -72,6 +73,15 @@ def hashtag_rows(ends: tuple[int, int] | None) -> DataTest:
         return used | joins_known
 
     return is_data
+
+
+def _doubt_repeated_tags(rows: Rows) -> None:
+    """Rows that start alike may be a hashtag's edges, or a node's that someone commented out."""
+    tags, numbers = rows.column(0).interned()
+    if len(tags) < len(rows):
+        tag = np.bincount(numbers).argmax()
+        message = f"skipped the lines that start with {tags[tag][:40]!r} as comments; --comment '' reads them as data"
+        rows.source.warn(message, int(rows.positions[(numbers == tag).argmax()]))
 
 
 def _is_tag(text: str, rows: Rows) -> bool:

@@ -33,6 +33,7 @@ _WORDS = f"(?:(?:{_NOUNS})s?)*"
 _SIDE = "|".join(sorted({side for pair in _PAIRS for side in pair}, key=lambda side: (-len(side), side)))
 _SIDED_TITLE = re.compile(f"({_WORDS})({_SIDE})s?({_WORDS})|((?:{_NOUNS})s?{_WORDS})([12abijxyuv])({_WORDS})")
 _R_DEFAULTS = [["V1", "V2"], ["X1", "X2"], ["Var1", "Var2"], ["Column1", "Column2"]]
+_CYPHER_PROPERTIES = re.compile(r"[a-z][0-9]?\.(name|title|id),[a-z][0-9]?\.(name|title|id)")
 _NEO4J_ID_SPACE = re.compile(r"\(.+\)$")
 _LONGEST_TITLE, _MOST_COLUMNS = 60, 200
 
@@ -45,7 +46,7 @@ class EndpointTitles(NamedTuple):
 
 def find_endpoint_titles(cells: Sequence[str]) -> EndpointTitles | None:
     """The pair of cells that best reads as the titles of an edge's ends."""
-    if list(cells[:2]) in _R_DEFAULTS:
+    if list(cells[:2]) in _R_DEFAULTS or _CYPHER_PROPERTIES.fullmatch(",".join(cells[:2])):
         return EndpointTitles((0, 1), firm=False)
     columns: dict[tuple[str, str], int] = {}
     for column, cell in enumerate(cells[:_MOST_COLUMNS]):

@@ -99,7 +99,8 @@ def _heads_row_names(cells: list[str], body: Body) -> bool:
     if not cells[0]:
         return len(cells) > 2 and all(cells[1:]) and len(set(map(is_number, cells[1:]))) == 1
     row_names = list(body.columns[0])
-    if len(row_names) > 2 and len(cells) >= len(row_names) and row_names == cells[1 - body.width :][: len(row_names)]:
+    has_entries = len(row_names) > 2 or (len(row_names) == 2 and body.numeric == [1, 2])
+    if has_entries and row_names == cells[1 - body.width :][: len(row_names)]:
         return len(cells) == body.width - 1 or not is_number(cells[0])
     is_text = not any(map(is_number, cells)) and body.names(0, 1, 2).isdisjoint(cells)
     return is_text and len(cells) == body.width - 1 and _are_row_numbers(row_names)
@@ -114,7 +115,7 @@ def _aligned(cells: list[str], row: int, body: Body) -> Header:
     """A header that is one cell short lacks the title of the row names, or else that of the last column."""
     if len(cells) > 1 and cells[0] and body.width == len(body.columns) == len(cells) + 1:
         first, second, third = body.columns[:3]
-        is_matrix = len(cells) > 2 and list(first) == cells[: len(first)]
+        is_matrix = 1 in body.numeric and list(first) == cells[: len(first)]
         has_fractions = len(cells) == 2 and 1 in body.numeric and any("." in cell for cell in third)
         is_apart = len(set(first) - set(second)) == len(first) and (1 in body.numeric) == (2 in body.numeric)
         if is_matrix or (not has_fractions and (_are_row_numbers(first) or is_apart)):

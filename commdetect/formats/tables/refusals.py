@@ -16,7 +16,7 @@ def refuse_other_tables(rows: Rows, layout: Layout) -> None:
     """For a table whose endpoints are only assumed to come first."""
     if layout.body.rows:
         first, second = (column + 1 for column in layout.ends)
-        for find_doubt in (_bare_matrix, _broken_matrix, _values_for_names, _relation_in_the_middle, _labels_in_front):
+        for find_doubt in _DOUBTS:
             if doubt := find_doubt(rows, layout):
                 raise rows.error(0, f"{doubt}; for an edge list with its ends first, --columns {first},{second}")
 
@@ -31,14 +31,19 @@ def _bare_matrix(rows: Rows, layout: Layout) -> str | None:
         cells = [row[layout.first_column :] + [""] * 3 for row in body.rows]
         pairs = {frozenset(row[:2]) for row in cells if row[0] != row[1] and (row[0] + row[1]).isdigit()}
         is_symmetric = all(cells[i][j] == cells[j][i] for i in range(3) for j in range(i))
-        if len(pairs) == 3 and not is_symmetric and {cells[i][i] for i in range(3)} != {"0"}:
+        if (
+            len(pairs) == 3
+            and len(frozenset().union(*pairs)) <= 4
+            and not is_symmetric
+            and {cells[i][i] for i in range(3)} != {"0"}
+        ):
             return None
     return "this is a square table of numbers. For an adjacency matrix give --input-format matrix"
 
 
 def _values_for_names(rows: Rows, layout: Layout) -> str | None:
     for column in layout.ends:
-        if is_value_title(title := layout.titles[column]) or squashed(title) == "community":
+        if is_value_title(title := layout.titles[column]) or squashed(title) in ("community", "label"):
             return f"the column {title!r} does not seem to hold nodes. Name the two that do with --columns"
     return None
 
@@ -95,6 +100,34 @@ def _labels_in_front(rows: Rows, layout: Layout) -> str | None:
     return None
 
 
+def _more_than_two_names(rows: Rows, layout: Layout) -> str | None:
+    body, left = layout.body, layout.first_column
+    if layout.has_header or not _has_three_columns(layout) or left + 2 in body.numeric:
+        return None
+    if 2 * len((third := body.names(left + 2)) & body.names(left, left + 1)) >= len(third):
+        return "the third column holds nodes too. Quote names that hold the separator, or give --input-format adjlist"
+    return None
+
+
+def _split_brackets(rows: Rows, layout: Layout) -> str | None:
+    """Whether rows like `(1, 2)` were cut inside their brackets."""
+    names = layout.body.names(layout.ends[0])
+    if names and all(name[0] in "([" and not {")", "]"} & set(name) for name in names):
+        return "every row starts with a bracket that its first cell does not close. Remove the brackets, or quote names"
+    return None
+
+
+_DOUBTS = (
+    _bare_matrix,
+    _broken_matrix,
+    _values_for_names,
+    _split_brackets,
+    _relation_in_the_middle,
+    _labels_in_front,
+    _more_than_two_names,
+)
+
+
 def refuse_ragged_rows(rows: Rows, layout: Layout, may_be_adjacency_list: bool) -> None:
     """Extra cells suggest a name that holds the separator, which would shift the columns."""
     widths = rows.widths[rows.filled > layout.first_column + 1]
@@ -111,11 +144,11 @@ def refuse_ragged_rows(rows: Rows, layout: Layout, may_be_adjacency_list: bool) 
     if ragged.any():
         row = int(ragged.argmax())
         inside = {" ": "a space", "\t": "a tab"}.get(rows.dialect.separator, repr(rows.dialect.separator))
-        others, remedy = "others have", "--input-format adjlist reads lists of neighbours, and --columns 1,2 the ends"
-        if layout.has_header:
-            others, remedy = "the header has", "else check --delimiter"
-        message = f"has {rows.filled[row]} cells where {others} {usual}"
-        raise rows.error(row, f"{message}. If a name holds {inside}, put it in double quotes; {remedy}")
+        others = "the header has" if layout.has_header else "others have"
+        remedy = f"If a name holds {inside}, put it in double quotes or give the right --delimiter"
+        if not layout.has_header:
+            remedy += "; --input-format adjlist reads lists of neighbours, and --columns 1,2 ignores extra cells"
+        raise rows.error(row, f"has {rows.filled[row]} cells where {others} {usual}. {remedy}")
 
 
 def _lists_neighbours(rows: Rows, layout: Layout) -> bool:
