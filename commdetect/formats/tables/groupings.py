@@ -78,13 +78,14 @@ def _count_known(cells: Sequence[str], known: Container[str]) -> int:
 
 
 def _dialect_and_sample(source: Source, settings: Settings, known: Container[str]) -> tuple[Dialect, Sample]:
-    """The usual separator, unless another one finds nodes in more rows."""
+    """The usual separator, unless another one leaves fewer rows without a node."""
     usual = dialect_of(source, settings)
     others = [] if settings.separator else [each for each in SEPARATORS if each.encode() in source.data[: 2**16]]
     dialects = [replace(usual, separator=separator) for separator in dict.fromkeys([usual.separator, *others])]
     samples = [Sample.of(source, dialect) for dialect in dialects]
-    found = [sum(_count_known(row[:3], known) > 0 for row in sample.rows) for sample in samples]
-    return dialects[found.index(max(found))], samples[found.index(max(found))]
+    misses = [sum(not _count_known(row[:3], known) for row in sample.rows) for sample in samples]
+    best = misses.index(min(misses))
+    return dialects[best], samples[best]
 
 
 def _header_row(rows: list[list[str]], known: Container[str]) -> int | None:
