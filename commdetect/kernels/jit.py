@@ -6,7 +6,7 @@ makes them much quicker to compile and to call, and means that they cannot alloc
 """
 
 from collections.abc import Callable
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 import numba
 
@@ -14,8 +14,6 @@ from commdetect.kernels.cache import KernelCache
 from commdetect.kernels.pipelines import HelperCompiler, LeanCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Int: TypeAlias = Any
-"""In compiled code, an integer of whichever machine type numba infers."""
 
 signed: Callable[[Any], int] = numba.int64
 """Converts in a kernel, where mixing signed and unsigned integers would give floats, or a second compilation."""

@@ -31,8 +31,12 @@ def _row_dtype(element: type, width: int) -> np.dtype:
 
 def lane_rows(count: int, element: type, width: int) -> Array:
     """An uninitialised table of vectors, placed so that none straddles more cache lines than it must."""
-    dtype = _row_dtype(element, width)
-    memory = np.empty(count * dtype.itemsize + _CACHE_LINE, np.uint8)
+    return line_aligned(count, _row_dtype(element, width), np.empty)
+
+
+def line_aligned(count: int, dtype: np.dtype, allocate: Callable[..., Array]) -> Array:
+    """An array from `np.empty` or `np.zeros` that starts at a cache line."""
+    memory = allocate(count * dtype.itemsize + _CACHE_LINE, np.uint8)
     return np.ndarray(count, dtype, memory, -memory.ctypes.data % _CACHE_LINE)
 
 

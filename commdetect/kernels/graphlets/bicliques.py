@@ -18,7 +18,7 @@ from commdetect.kernels.bits import lowest_bit, popcount
 from commdetect.kernels.graphlets.neighbourhood import bit_of, link, mark, shared_bits, unmark, word_count
 from commdetect.kernels.graphlets.ranking import Ranked
 from commdetect.kernels.graphlets.sweep import Record, Tallies, fields, sweep
-from commdetect.kernels.jit import Int, helper, inline, kernel
+from commdetect.kernels.jit import helper, inline, kernel, signed
 
 _MAPS = [
     *fields("biclique_middle chordal_biclique_lone chordal_biclique_chord wheel_hub chordal_biclique_end wheel_rim"),
@@ -100,7 +100,7 @@ def _hub_matrix(graph: Ranked, first_hub: int) -> Array:
 
 
 @inline
-def _credit_end(tally: Record, partners: Int, middles: Int, chord_ends: Int, chord_pairs: Int) -> None:
+def _credit_end(tally: Record, partners: int, middles: int, chord_ends: int, chord_pairs: int) -> None:
     """`chord_ends` is twice the chords among the middles, and `chord_pairs` the ordered pairs of chords that meet."""
     tally.chordal_biclique_end += partners * chord_ends * (middles - 2)
     tally.wheel_rim += partners * chord_pairs
@@ -110,7 +110,7 @@ def _credit_end(tally: Record, partners: Int, middles: Int, chord_ends: Int, cho
 
 
 @inline
-def _credit_middle(tally: Record, ordered_pairs: Int, middles: Int, chord_ends: Int, own_chords: Int) -> None:
+def _credit_middle(tally: Record, ordered_pairs: int, middles: int, chord_ends: int, own_chords: int) -> None:
     tally.biclique_middle += ordered_pairs * (middles - 1) * (middles - 2)
     tally.chordal_biclique_lone += ordered_pairs * (chord_ends - 2 * own_chords)
     tally.chordal_biclique_chord += ordered_pairs * own_chords * (middles - 2)
@@ -118,14 +118,14 @@ def _credit_middle(tally: Record, ordered_pairs: Int, middles: Int, chord_ends: 
 
 
 @helper
-def _gather_middles(graph: Ranked, low: Int, first_hub: Int, partners: Array, shared: Array) -> np.uint64:
+def _gather_middles(graph: Ranked, low: int, first_hub: int, partners: Array, shared: Array) -> np.uint64:
     """List the partners above `low`, and return their number. Each gets a row of `shared`: a count, then the bits.
 
     A partner has at least as many neighbours as its row has bits, so all rows together are no larger than the graph.
     """
     offsets, _, neighbours, _, degrees = graph
     width, count = 1 + word_count(degrees[low]), np.uint64(0)
-    for place in range(np.int64(degrees[low])):
+    for place in range(signed(degrees[low])):
         middle = neighbours[offsets[low] + place]
         floor = first_hub - 1 if low < first_hub <= middle else low
         slot = offsets[middle + 1] - np.uint64(1)
@@ -141,13 +141,13 @@ def _gather_middles(graph: Ranked, low: Int, first_hub: Int, partners: Array, sh
 
 
 @inline
-def _most_hubs(bits: np.uint64) -> Int:
+def _most_hubs(bits: np.uint64) -> int:
     """How many hubs some `_hub_bits` may stand for, as far as it matters: any three middles will do."""
-    return popcount(bits) + 2 * np.int64(bits >> np.uint64(63))
+    return popcount(bits) + 2 * signed(bits >> np.uint64(63))
 
 
 @inline
-def _gather_hubs(graph: Ranked, partner: Int, first_hub: Int, places: Array, shared: Array) -> None:
+def _gather_hubs(graph: Ranked, partner: int, first_hub: int, places: Array, shared: Array) -> None:
     """Put the marked hubs that `partner` adjoins in row 0 of `shared`, which no partner has."""
     for slot in range(graph.offsets[partner + 1] - 1, graph.splits[partner] - 1, -1):
         hub = graph.neighbours[np.uint64(slot)]
@@ -159,9 +159,9 @@ def _gather_hubs(graph: Ranked, partner: Int, first_hub: Int, places: Array, sha
 
 
 @helper
-def _chords_by_search(graph: Ranked, middle: Int, places: Array, shared: Array, row: Int) -> Int:
+def _chords_by_search(graph: Ranked, middle: int, places: Array, shared: Array, row: int) -> int:
     """The chords at a middle, for an end with too many neighbours for a matrix. Such ends have few partners."""
-    chords = np.int64(0)
+    chords = signed(0)
     for slot in range(graph.offsets[middle], graph.offsets[middle + 1]):
         place = places[graph.neighbours[slot]] - 1
         if place >= 0 and shared[row + 1 + (place >> 6)] & bit_of(place):
@@ -172,10 +172,10 @@ def _chords_by_search(graph: Ranked, middle: Int, places: Array, shared: Array, 
 @inline
 def _credit_pair(
     graph: Ranked,
-    ends: tuple[Int, Int],
-    sign: Int,
-    row: Int,
-    matrix_words: Int,
+    ends: tuple[int, int],
+    sign: int,
+    row: int,
+    matrix_words: int,
     per_node: bool,
     tallies: Array,
     scratch: tuple[Array, ...],
@@ -183,7 +183,7 @@ def _credit_pair(
     """Add the patterns of two ends and a row of middles, or take them away. Without a matrix, `matrix_words` is -1."""
     places, middles, chords, shared, matrix = scratch
     low, partner = ends
-    count, chord_ends, chord_pairs = np.uint64(0), np.int64(0), np.int64(0)
+    count, chord_ends, chord_pairs = np.uint64(0), signed(0), signed(0)
     for word in range(word_count(graph.degrees[low])):
         bits = shared[np.uint64(row + 1 + word)]
         while bits:
@@ -200,11 +200,11 @@ def _credit_pair(
             count += np.uint64(1)
             chord_ends += own
             chord_pairs += own * (own - 1)
-    _credit_end(tallies[low], sign, np.int64(count), chord_ends, chord_pairs)
-    _credit_end(tallies[partner], sign, np.int64(count), chord_ends, chord_pairs)
+    _credit_end(tallies[low], sign, signed(count), chord_ends, chord_pairs)
+    _credit_end(tallies[partner], sign, signed(count), chord_ends, chord_pairs)
     if per_node:
         for index in range(count):
-            _credit_middle(tallies[middles[index]], 2 * sign, np.int64(count), chord_ends, chords[index])
+            _credit_middle(tallies[middles[index]], 2 * sign, signed(count), chord_ends, chords[index])
 
 
 @kernel
@@ -229,7 +229,7 @@ def _count_by_pairs(
     offsets, _, neighbours, _, degrees = graph
     scratch = (places, middles, chords, shared, matrix)
     for low in range(first, len(degrees), stride):
-        start, stop = np.int64(offsets[low]), np.int64(offsets[low + 1])
+        start, stop = signed(offsets[low]), signed(offsets[low + 1])
         if stop - start < 3:
             continue
         width, own_hubs = 1 + word_count(stop - start), hub_bits[low]
@@ -237,15 +237,15 @@ def _count_by_pairs(
         partner_count, kept_count = _gather_middles(graph, low, first_hub, partners, shared), np.uint64(0)
         for index in range(partner_count):
             partner = partners[index]
-            most = np.int64(shared[np.uint64((partner - low) * width)])
+            most = signed(shared[np.uint64((partner - low) * width)])
             if own_hubs:
                 most += _most_hubs(own_hubs & hub_bits[partner])
             kept[kept_count] = partner
             kept_count += np.uint64(most >= 3)
 
-        matrix_words: Int = np.int64(-1)
+        matrix_words = signed(-1)
         if kept_count and stop - start <= matrix_limit:
-            has_chords = link(graph, is_in_triangle, start, stop, np.int64(0), places, middles, matrix)
+            has_chords = link(graph, is_in_triangle, start, stop, signed(0), places, middles, matrix)
             matrix_words = width - 1 if has_chords else 0
         for index in range(kept_count):
             partner = kept[index]
@@ -267,10 +267,10 @@ def _count_by_pairs(
 
 
 @inline
-def _credit_triple(tallies: Array, adjacent: Array, end: Int, partners: Int, low: Int, middle: Int, high: Int) -> None:
+def _credit_triple(tallies: Array, adjacent: Array, end: int, partners: int, low: int, middle: int, high: int) -> None:
     """Credit an end and three hubs, numbered from 0. Each of the end's `partners` does the same in its turn."""
     first_hub = len(tallies) - len(adjacent)
-    chords = np.int64(adjacent[low, middle] + adjacent[low, high] + adjacent[middle, high])
+    chords = signed(adjacent[low, middle] + adjacent[low, high] + adjacent[middle, high])
     _credit_end(tallies[end], partners, 3, 2 * chords, chords * (chords - 1))
     _credit_middle(tallies[first_hub + low], partners, 3, 2 * chords, chords - adjacent[middle, high])
     _credit_middle(tallies[first_hub + middle], partners, 3, 2 * chords, chords - adjacent[low, high])

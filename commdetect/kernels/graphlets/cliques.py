@@ -12,7 +12,7 @@ from commdetect.kernels.bits import popcount
 from commdetect.kernels.graphlets.neighbourhood import bit_of, clear, link, list_bits, mark, unmark, word_count
 from commdetect.kernels.graphlets.ranking import Ranked
 from commdetect.kernels.graphlets.sweep import fields, sweep
-from commdetect.kernels.jit import Int, inline, kernel
+from commdetect.kernels.jit import inline, kernel, signed
 
 
 def node_cliques(graph: Ranked, triangles: Array, size: int, threads: int | None) -> Array:
@@ -26,13 +26,13 @@ def node_cliques(graph: Ranked, triangles: Array, size: int, threads: int | None
 
 
 @inline
-def _triangles_at(columns: Array, count: Int, words: Int, index: Int, own_word: Int, own_bit: np.uint64) -> Int:
+def _triangles_at(columns: Array, count: int, words: int, index: int, own_word: int, own_bit: np.uint64) -> int:
     """The triangles at one candidate. `columns` holds word 0 of every candidate, then word 1, so this vectorises."""
-    twice = np.int64(0)
+    twice = signed(0)
     for word in range(words):
         bits = columns[word * count + index]
         for other in range(count):
-            is_adjacent = np.int64((columns[np.uint64(own_word * count + other)] & own_bit) != 0)
+            is_adjacent = signed((columns[np.uint64(own_word * count + other)] & own_bit) != 0)
             twice += is_adjacent * popcount(columns[np.uint64(word * count + other)] & bits)
     return twice >> 1
 
@@ -53,12 +53,12 @@ def _count(
 ) -> None:
     offsets, splits, neighbours, _, degrees = graph
     for low in range(first, len(degrees), stride):
-        start, stop = np.int64(splits[low]), np.int64(offsets[low + 1])
+        start, stop = signed(splits[low]), signed(offsets[low + 1])
         if stop - start < size - 1:
             continue
         words = word_count(stop - start)
         mark(neighbours, start, stop, places)
-        links = link(graph, may_be_in_clique, start, stop, np.int64(0), places, candidates, rows)
+        links = link(graph, may_be_in_clique, start, stop, signed(0), places, candidates, rows)
         unmark(neighbours, start, stop, places)
         if links < 3:
             continue
@@ -67,12 +67,12 @@ def _count(
             row, skipped = second * words, second >> 6
             clear(rows, row, row + skipped)
             rows[row + skipped] &= ~(bit_of(second) - np.uint64(1))
-            count = np.int64(list_bits(rows, row, words, candidates))
+            count = signed(list_bits(rows, row, words, candidates))
             if count < size - 2:
                 continue
-            edge_ends = np.int64(0)
+            edge_ends = signed(0)
             for index in range(count):
-                degree = np.int64(0)
+                degree = signed(0)
                 for word in range(skipped, words):
                     bits = rows[row + word] & rows[candidates[index] * words + word]
                     columns[(word - skipped) * count + index] = bits
@@ -80,9 +80,9 @@ def _count(
                 inner_degrees[index] = degree
                 edge_ends += degree
 
-            total = np.int64(0)
+            total = signed(0)
             for index in range(count):
-                place, degree = np.int64(candidates[index]), np.int64(inner_degrees[index])
+                place, degree = signed(candidates[index]), signed(inner_degrees[index])
                 if size == 4:
                     cliques = degree
                 elif degree == count - 1:  # every edge but its own makes a triangle with it

@@ -9,7 +9,7 @@ import numpy as np
 from commdetect.arrays import Array
 from commdetect.kernels.graphlets.ranking import Ranked
 from commdetect.kernels.graphlets.sweep import Record, Tallies, fields, sweep
-from commdetect.kernels.jit import Int, inline, kernel
+from commdetect.kernels.jit import inline, kernel, signed
 
 _WEDGE_SUMS = fields("wedges middle_degrees near_triangles far_triangles", np.uint32)
 _OPPOSITE = fields("house_floor tailed_cycle_opposite", np.uint64) + fields("tailed_cycle_opposite_estimate", float)
@@ -44,7 +44,7 @@ def closed_walks(graph: Ranked, per_node: bool, threads: int | None) -> Array:
 
 
 @inline
-def _count_wedges(graph: Ranked, top: Int, wedges: Array, reached: Array) -> np.uint64:
+def _count_wedges(graph: Ranked, top: int, wedges: Array, reached: Array) -> np.uint64:
     """Count the wedges from `top` to each far node, list those nodes, and return how many there are."""
     offsets, splits, neighbours, _, _ = graph
     count = np.uint64(0)
@@ -69,7 +69,7 @@ def _count_on_slots(first: int, stride: int, graph: Ranked, tallies: Array, wedg
         count = _count_wedges(graph, top, wedges, reached)
         for slot in range(offsets[top], splits[top]):
             middle = neighbours[slot]
-            cycles = np.int64(0)
+            cycles = signed(0)
             for far_slot in range(offsets[middle], offsets[middle + 1]):
                 far = neighbours[far_slot]
                 if far == top:
@@ -82,7 +82,7 @@ def _count_on_slots(first: int, stride: int, graph: Ranked, tallies: Array, wedg
 
 
 @inline
-def _credit_tails(tally: Record, cycles: Int, tails: Int) -> None:
+def _credit_tails(tally: Record, cycles: int, tails: int) -> None:
     """This product can pass 64 bits, so it is also summed as a float."""
     tally.tailed_cycle_opposite += np.uint64(cycles) * np.uint64(tails)
     tally.tailed_cycle_opposite_estimate += float(cycles) * float(tails)
@@ -116,7 +116,7 @@ def _count_opposites(
         for slot in range(offsets[top], splits[top]):
             middle = neighbours[slot]
             middle_degree, near_triangles = degrees[middle], slot_triangles[slot]
-            tails = roofs = np.uint64(0)
+            tails = roofs = signed(0)
             for far_slot in range(offsets[middle], offsets[middle + 1]):
                 far = neighbours[far_slot]
                 if far == top:
@@ -141,9 +141,9 @@ def _count_opposites(
 
 
 @inline
-def _join_wedges(graph: Ranked, top: Int, far: Int, per_node: bool, wedges: Array, onward: Array) -> Int:
+def _join_wedges(graph: Ranked, top: int, far: int, per_node: bool, wedges: Array, onward: Array) -> int:
     """The wedges from `top` that end at a higher neighbour of `far`. Those get the wedges to `far` in `onward`."""
-    own, beyond = wedges[far], np.int64(0)
+    own, beyond = wedges[far], signed(0)
     for slot in range(graph.splits[far], graph.offsets[far + 1]):
         other = graph.neighbours[slot]
         if other >= top:
@@ -164,9 +164,9 @@ def _count_walks(
     """
     offsets, splits, neighbours, _, degrees = graph
     for top in range(first, len(degrees), stride):
-        steps_back = np.int64(splits[top] - offsets[top])
+        steps_back = signed(splits[top] - offsets[top])
         count = _count_wedges(graph, top, wedges, reached)
-        once = triangle_walks = np.int64(0)
+        once = triangle_walks = signed(0)
         for index in range(count):
             far = reached[index]
             beyond = _join_wedges(graph, top, far, per_node, wedges, onward)
@@ -181,7 +181,7 @@ def _count_walks(
             tallies[top].walks += once + 2 * twice
             for slot in range(offsets[top], splits[top]):
                 middle = neighbours[slot]
-                as_middle = np.int64(0)
+                as_middle = signed(0)
                 for far_slot in range(offsets[middle], offsets[middle + 1]):
                     if neighbours[far_slot] == top:
                         break

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from commdetect.arrays import Array
+from commdetect.kernels.lanes import line_aligned
 from commdetect.parallel import map_chunks, thread_count
 
 Tallies = dict[str, Array]
@@ -23,7 +24,7 @@ _BYTES_FOR_THREADS = 4 << 30
 
 
 def fields(names: str, dtype: Any = np.int64) -> list[tuple[str, Any]]:
-    """The fields of a record of tallies. Records keep the tallies of one node or edge on one cache line."""
+    """The fields of a record of tallies. Records keep the tallies of one node or edge together in the cache."""
     return [(name, dtype) for name in names.split()]
 
 
@@ -41,7 +42,8 @@ def sweep(
     The first input is the graph. Each thread gets its own zeroed arrays; integers add up alike in any order. A chunk
     takes every stride-th node, so all chunks are about equally long; `steps` is a rough total, which sets the stride.
     """
-    thread_bytes = sum(length * np.dtype(dtype).itemsize for length, dtype in tallies + scratch)
+    layout = [(length, np.dtype(dtype)) for length, dtype in tallies + scratch]
+    thread_bytes = sum(length * dtype.itemsize for length, dtype in layout)
     threads = min(thread_count(threads), max(2, _BYTES_FOR_THREADS // (thread_bytes + 1)))
     stride = max(steps // _STEPS_PER_CHUNK, min(steps // _STEPS_WORTH_A_CHUNK, threads * _CHUNKS_PER_THREAD))
     stride = max(1, min(int(stride), inputs[0].node_count))
@@ -49,7 +51,7 @@ def sweep(
 
     def run_chunk(first: int) -> None:
         if get_ident() not in owned:
-            owned[get_ident()] = [np.zeros(length, dtype) for length, dtype in tallies + scratch]
+            owned[get_ident()] = [line_aligned(length, dtype, np.zeros) for length, dtype in layout]
         kernel(first, stride, *inputs, *owned[get_ident()])
 
     for _ in map_chunks(run_chunk, range(stride), threads, title):

@@ -11,8 +11,8 @@ from commdetect.arrays import Array
 from commdetect.kernels.graphlets.neighbourhood import find_marked, link, mark, shared_bits, unmark, word_count
 from commdetect.kernels.graphlets.ranking import Ranked
 from commdetect.kernels.graphlets.sweep import Layout, Record, Tallies, fields, sweep
-from commdetect.kernels.graphlets.vectors import add_where
-from commdetect.kernels.jit import Int, inline, kernel
+from commdetect.kernels.jit import inline, kernel, signed
+from commdetect.kernels.lanes import lane_rows, load, store, where
 
 _CORNER = fields(
     "four_clique kite_chord tailed_clique_side fan_inner fan_hub hatted_clique_base hatted_clique_brim "
@@ -20,6 +20,7 @@ _CORNER = fields(
 )
 _EDGE = fields("apex_degrees side_triangles apex_pairs")
 _TIP = fields("diamond_tip bull_chin dart_side kite_tip house_roof book_page fan_outer hatted_clique_hat")
+_WORD_OF_COUNTS = lane_rows(0, np.int64, 64).dtype
 
 
 def _search_space(graph: Ranked) -> Layout:
@@ -43,7 +44,7 @@ def corner_patterns(graph: Ranked, triangles: Array, per_node: bool, threads: in
     higher = graph.higher_degrees
     tallies = [(graph.node_count, _CORNER), (graph.edge_count * per_node, _EDGE)]
     row_words = int(np.max(higher * (graph.degrees // 64 + 1), initial=0))
-    scratch = [*_search_space(graph), (row_words, np.uint64), (graph.top_degree + 64, np.int64)]
+    scratch = [*_search_space(graph), (row_words, np.uint64), (graph.top_degree // 64 + 1, _WORD_OF_COUNTS)]
     steps = graph.triangle_steps + np.sum(higher * higher * (graph.degrees // 64 + 5))
     inputs = (graph, triangles, triangles >= 2, per_node)
     return sweep(_count_corners, inputs, tallies, scratch, steps, threads, "4-cliques")
@@ -91,9 +92,9 @@ def _count_diamond_tips(
 
 
 @inline
-def _edges_in_triangles(graph: Ranked, low: Int, triangles: Array) -> Int:
+def _edges_in_triangles(graph: Ranked, low: int, triangles: Array) -> int:
     """How many of the edges to a node's higher neighbours lie in a triangle."""
-    count = np.int64(0)
+    count = signed(0)
     for slot in range(graph.splits[low], graph.offsets[low + 1]):
         count += triangles[graph.edges[slot]] > 0
     return count
@@ -101,7 +102,7 @@ def _edges_in_triangles(graph: Ranked, low: Int, triangles: Array) -> Int:
 
 @inline
 def _credit_corner(
-    tally: Record, apexes: Int, opposite: Int, left: Int, right: Int, left_degree: Int, right_degree: Int
+    tally: Record, apexes: int, opposite: int, left: int, right: int, left_degree: int, right_degree: int
 ) -> None:
     """`left`, `right` and `opposite` are the triangles on three edges; `apexes` nodes adjoin all three corners."""
     tally.four_clique += 2 * apexes
@@ -115,7 +116,7 @@ def _credit_corner(
 
 
 @inline
-def _credit_edge(tally: Record, apexes: Int, apex_degree: Int, side_triangles: Int) -> None:
+def _credit_edge(tally: Record, apexes: int, apex_degree: int, side_triangles: int) -> None:
     tally.apex_degrees += apex_degree
     tally.side_triangles += side_triangles
     tally.apex_pairs += apexes
@@ -136,10 +137,13 @@ def _count_corners(
     rows: Array,
     tips: Array,
 ) -> None:
-    """The common neighbours of a triangle are the bits that its two higher nodes share among those of the lowest."""
+    """The common neighbours of a triangle are the bits that its two higher nodes share among those of the lowest.
+
+    Each of them is the tip of a near-clique with any other, which `tips` adds up for a whole word of nodes at once.
+    """
     offsets, splits, neighbours, edges, degrees = graph
     for low in range(first, len(degrees), stride):
-        start, split, stop = np.int64(offsets[low]), np.int64(splits[low]), np.int64(offsets[low + 1])
+        start, split, stop = signed(offsets[low]), signed(splits[low]), signed(offsets[low + 1])
         if _edges_in_triangles(graph, low, triangles) < 2:
             continue
         words = word_count(stop - start)
@@ -157,9 +161,9 @@ def _count_corners(
                 apexes = shared_bits(rows, middle_row, rows, high_row, words)
 
                 # Each corner's degree, and the triangles on the edge that faces it.
-                low_degree, facing_low = np.int64(degrees[low]), np.int64(triangles[middle_high])
-                middle_degree, facing_middle = np.int64(degrees[middle]), np.int64(triangles[low_high])
-                high_degree, facing_high = np.int64(degrees[high]), np.int64(triangles[low_middle])
+                low_degree, facing_low = signed(degrees[low]), signed(triangles[middle_high])
+                middle_degree, facing_middle = signed(degrees[middle]), signed(triangles[low_high])
+                high_degree, facing_high = signed(degrees[high]), signed(triangles[low_middle])
                 _credit_corner(tallies[low], apexes, facing_low, facing_high, facing_middle, middle_degree, high_degree)
                 _credit_corner(tallies[middle], apexes, facing_middle, facing_high, facing_low, low_degree, high_degree)
                 _credit_corner(tallies[high], apexes, facing_high, facing_middle, facing_low, low_degree, middle_degree)
@@ -169,19 +173,22 @@ def _count_corners(
                     _credit_edge(edge_tallies[low_middle], apexes, high_degree, facing_low + facing_middle)
                     for word in range(words):
                         shared = rows[np.uint64(middle_row + word)] & rows[np.uint64(high_row + word)]
-                        add_where(tips, 64 * word, shared, 6 * apexes)
+                        counts = load(tips, word)
+                        store(tips, word, where(shared, counts + 6 * apexes, counts))
         for place in range(stop - start):
-            if tips[place]:
-                tallies[neighbours[start + place]].near_clique_tip += tips[place]
-                tips[place] = 0
+            count = tips[place >> 6].lanes[place & 63]
+            if count:
+                tallies[neighbours[start + place]].near_clique_tip += count
+        for word in range(words):
+            store(tips, word, 0)
         unmark(neighbours, start, stop, places)
 
 
 @inline
-def _credit_tip(tally: Record, edge: Int, left_degree: Int, right_degree: Int, sums: tuple[Array, ...]) -> None:
+def _credit_tip(tally: Record, edge: int, left_degree: int, right_degree: int, sums: tuple[Array, ...]) -> None:
     """Credit a corner with what hangs on the opposite `edge`, whose ends have the degrees given."""
     triangles, cycles, apex_degrees, side_triangles, apex_pairs = sums
-    pages = np.int64(triangles[edge])
+    pages = signed(triangles[edge])
     tally.diamond_tip += 2 * pages
     tally.bull_chin += 2 * left_degree * right_degree
     tally.dart_side += pages * (left_degree + right_degree)
