@@ -1,5 +1,8 @@
 import csv
 import io
+import os
+import subprocess
+import sys
 
 import pytest
 from typer.testing import CliRunner
@@ -19,3 +22,21 @@ def cli(tmp_path, monkeypatch):
         return result
 
     return run
+
+
+@pytest.fixture
+def process(tmp_path):
+    """Start the real program in an empty folder. `prelude` is Python to run in that process first."""
+    started = []
+
+    def start(*arguments, prelude="", env=None, **settings):
+        code = f"{prelude}\nfrom commdetect.cli.main import main\nmain()"
+        settings = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "cwd": tmp_path} | settings
+        command = [sys.executable, "-c", code, *map(str, arguments)]
+        started.append(subprocess.Popen(command, env=os.environ | (env or {}), **settings))
+        return started[-1]
+
+    yield start
+    for each in started:
+        with each:
+            each.kill()

@@ -36,6 +36,10 @@ class Command:
     batches: bool
     needs_graph: bool
 
+    @property
+    def name(self) -> str:
+        return self.body.__name__.replace("_", "-")
+
     def add_to(self, app: typer.Typer) -> None:
         def callback(**arguments: Any) -> None:
             self._run(arguments)
@@ -47,8 +51,8 @@ class Command:
         parameters = [parameter for parameter in parameters if self.batches or parameter.name != "output_dir"]
         vars(callback)["__signature__"] = inspect.Signature(parameters)
         callback.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        name = self.body.__name__.replace("_", "-")
-        app.command(name, help=inspect.getdoc(self.body), epilog=f"Example: commdetect {name} {self.example}")(callback)
+        epilog = f"\b\nExample: commdetect {self.name} {self.example}"  # \b keeps it on one line
+        app.command(self.name, help=inspect.getdoc(self.body), epilog=epilog)(callback)
 
     def _marked(self, marker: type) -> dict[str, Any]:
         """The body's parameters that carry a `marker`, each with that marker."""
@@ -138,8 +142,6 @@ def _reporting_failure(statuses: list[int], source: str | None = None) -> Iterat
     """Turn a failure that is no fault of ours into a message, and add its exit status to `statuses`."""
     try:
         yield
-    except BrokenPipeError:
-        pass  # whoever reads the result has all that they want
     except (InputError, UsageError, OSError, MemoryError) as error:
         message = str(error)
         if isinstance(error, MemoryError):

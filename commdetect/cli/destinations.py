@@ -23,10 +23,15 @@ def result_stems(sources: Sequence[str]) -> list[str]:
     """A distinct name for each graph's results: its stem, or as much more of its path as tells it from the others."""
     spellings = [_spellings(Path("stdin" if source == "-" else source)) for source in sources]
     uses = Counter(name.casefold() for names in spellings for name in set(names))
-    return [
-        next((name for name in names if uses[name.casefold()] == 1), f"{names[0]}~{number}")
-        for number, names in enumerate(spellings, 1)
-    ]
+    stems, fallbacks = [], Counter[str]()
+    for names in spellings:
+        stem = next((name for name in names if uses[name.casefold()] == 1), None)
+        if stem is None:
+            fallbacks[names[0].casefold()] += 1
+            count = fallbacks[names[0].casefold()]
+            stem = names[0] if count == 1 else f"{names[0]}~{count}"
+        stems.append(stem)
+    return stems
 
 
 def _spellings(path: Path) -> list[str]:

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -54,11 +55,13 @@ class Job:
         output, kind = self.options.output, self.options.format
         if output:
             self.write(output, result, kind)
-        elif sys.stdout.isatty() and kind in (None, OutputFormat.TABLE):
-            show_table(_as_table(result), sys.stdout)
-        else:
-            _serialise(result, sys.stdout.buffer, kind or OutputFormat.CSV)
-        sys.stdout.flush()
+            return
+        with suppress(BrokenPipeError):  # the reader has all that it wants, and any other files are still due
+            if sys.stdout.isatty() and kind in (None, OutputFormat.TABLE):
+                show_table(_as_table(result), sys.stdout)
+            else:
+                _serialise(result, sys.stdout.buffer, kind or OutputFormat.CSV)
+            sys.stdout.flush()
 
 
 def _as_table(result: Result) -> "Table":

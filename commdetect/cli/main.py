@@ -6,7 +6,6 @@ import signal
 import socket
 import sys
 import threading
-from contextlib import suppress
 
 from commdetect.cli.terminal import restore_cursor
 from commdetect.formats.files import discard_unfinished
@@ -40,8 +39,9 @@ def main() -> None:
     try:
         app(prog_name="commdetect")
     finally:
-        with suppress(OSError):
-            sys.stdout.flush()
-        # What a closed pipe or a full disk did not take would make Python complain again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        for stream in sys.stdout, sys.stderr:
+            try:
+                stream.flush()
+            except OSError:  # what a closed pipe or a full disk did not take would be tried again on the way out
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         gc.freeze()

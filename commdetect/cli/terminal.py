@@ -6,7 +6,7 @@ import re
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TextIO
 
 from commdetect import reporting
@@ -27,7 +27,8 @@ def printable(text: str) -> str:
 
 
 def say(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+    with suppress(OSError):  # with nobody left to tell, the result still matters
+        print(printable(message), file=sys.stderr, flush=True)
 
 
 class _Messages(logging.Handler):

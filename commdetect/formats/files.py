@@ -26,7 +26,9 @@ def _discard(draft: Path) -> None:
 
 
 def _is_device_or_pipe(path: Path) -> bool:
-    return path.exists() and not path.is_file() and not path.is_dir()
+    """Or the name of an open descriptor, behind which may be a file that the shell is appending to."""
+    is_descriptor = str(path).startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/"))
+    return is_descriptor or (path.exists() and not path.is_file() and not path.is_dir())
 
 
 def _new_draft(path: Path) -> Path:
@@ -40,8 +42,6 @@ def _new_draft(path: Path) -> Path:
 def _blaming(path: Path) -> Iterator[None]:
     try:
         yield
-    except BrokenPipeError:
-        raise
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror or error}", str(path)) from error
 
@@ -89,7 +89,7 @@ class OutputFiles:
     def open(self, path: Path) -> Iterator[BinaryIO]:
         with _blaming(path):
             if _is_device_or_pipe(path):
-                with path.open("wb") as stream:
+                with suppress(BrokenPipeError), path.open("ab") as stream:
                     yield stream
                 return
             draft = self._drafts[path] = _new_draft(path)

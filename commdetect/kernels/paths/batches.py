@@ -35,7 +35,7 @@ class Choice(NamedTuple):
 
 def empty_batches(edge_count: int, width: int) -> Batches:
     blocks, starts, roots = np.zeros((3, edge_count + 1), np.uint32)
-    return Batches(blocks, starts, roots, np.empty(edge_count + 1), width)
+    return Batches(blocks, starts, roots, np.zeros(edge_count + 1), width)
 
 
 def new_choice(node_count: int) -> Choice:

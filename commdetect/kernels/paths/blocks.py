@@ -42,9 +42,9 @@ class Walk(NamedTuple):
 
 
 def empty_blocks(edge_count: int) -> Blocks:
-    starts, stops, tails = np.empty((3, 2 * edge_count), np.uint32)
-    links = Links(starts, stops, np.empty(2 * edge_count, np.uint64), tails)
-    return Blocks(links, np.empty(2 * edge_count), *np.zeros((3, edge_count), np.uint32))
+    starts, stops, tails = np.zeros((3, 2 * edge_count), np.uint32)
+    links = Links(starts, stops, np.zeros(2 * edge_count, np.uint64), tails)
+    return Blocks(links, np.zeros(2 * edge_count), *np.zeros((3, edge_count), np.uint32))
 
 
 def new_walk(node_count: int, edge_count: int) -> Walk:

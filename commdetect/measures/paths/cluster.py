@@ -11,7 +11,7 @@ from commdetect.arrays import Array
 from commdetect.errors import InputError
 from commdetect.measures.paths.chunks import Chunk, Runner, Scorer
 
-_WAIT_SECONDS = 10
+_WAIT_SECONDS = 5
 _QUEUED_PER_THREAD = 4
 
 
@@ -40,7 +40,7 @@ def on_cluster(client: Any) -> Runner:
         from distributed import KilledWorker
 
         try:
-            _check_workers(client)
+            _check_versions(client)
             yield from _in_order(client, scorer, chunks)
         except (CancelledError, KilledWorker, OSError) as error:
             raise InputError(f"the cluster failed ({error}); check its logs and run again") from error
@@ -48,7 +48,7 @@ def on_cluster(client: Any) -> Runner:
     return run
 
 
-def _check_workers(client: Any) -> None:
+def _check_versions(client: Any) -> None:
     def installed_version() -> Any:  # a local function is sent whole, so it runs without commdetect too
         import importlib.util
 
@@ -58,10 +58,11 @@ def _check_workers(client: Any) -> None:
         client.wait_for_workers(1, timeout=_WAIT_SECONDS)
     except TimeoutError:
         raise InputError("the scheduler has no workers; start some with `dask worker ADDRESS`") from None
-    for worker, version in client.run(installed_version, on_error="ignore").items():
+    versions = {f"worker {name}": found for name, found in client.run(installed_version, on_error="ignore").items()}
+    for host, version in ({"scheduler": client.run_on_scheduler(installed_version)} | versions).items():
         if version != commdetect.__version__:
             found = f"commdetect {version}" if version else "no commdetect"
-            raise InputError(f"the worker {worker} has {found}; install version {commdetect.__version__} there")
+            raise InputError(f"the {host} has {found}; install version {commdetect.__version__} there")
 
 
 def _in_order(client: Any, scorer: Scorer, chunks: Sequence[Chunk]) -> Iterator[Array]:
