@@ -24,7 +24,7 @@ _SLOTS_WORTH_A_THREAD = 200_000
 _FEWEST_RUNS = 4096
 _LONGEST_RUN = 64
 _FEWEST_TIERED_NODES = 1000
-_LOOK_AHEAD = 6
+_NODES_THAT_STAY_IN_CACHE = 100_000
 
 
 class Level(NamedTuple):
@@ -92,16 +92,35 @@ def tally_neighbours(level: Level, node: int, labels: Array, tally: Array, touch
 
 
 @inline
-def prefetch_slots(level: Level, nodes: Array, position: int) -> None:
-    """Start loading the slots of a node a little further on in `nodes`, which no processor could foresee."""
-    last = len(nodes) - 1
-    further = nodes[np.uint64(min(position + 2 * _LOOK_AHEAD, last))]
-    prefetch(level.starts, further)
-    prefetch(level.stops, further)
-    start = level.starts[nodes[np.uint64(min(position + _LOOK_AHEAD, last))]]
-    prefetch(level.neighbours, start)
+def look_ahead(level: Level, nodes: Array, position: int, labels: Array, tally: Array, totals: Array) -> None:
+    """Start the loads that the next few `nodes` will need, which no processor could foresee.
+
+    Each load needs the one before, so they are staged: bounds, slots, the neighbours' labels, and what those index.
+    """
+    node = _ahead(nodes, position, 12)
+    prefetch(level.starts, node)
+    prefetch(level.stops, node)
+    node = _ahead(nodes, position, 6)
+    prefetch(level.neighbours, level.starts[node])
     if len(level.weights):
-        prefetch(level.weights, start)
+        prefetch(level.weights, level.starts[node])
+    if len(labels) < _NODES_THAT_STAY_IN_CACHE:
+        return
+    prefetch(level.neighbours, level.stops[node])
+    node = _ahead(nodes, position, 3)
+    prefetch(level.strengths, node)
+    for slot in range(level.starts[node], level.stops[node]):
+        prefetch(labels, level.neighbours[slot])
+    node = _ahead(nodes, position, 1)
+    for slot in range(level.starts[node], level.stops[node]):
+        label = labels[level.neighbours[slot]]
+        prefetch(tally, label)
+        prefetch(totals, label)
+
+
+@inline
+def _ahead(nodes: Array, position: int, distance: int) -> int:
+    return nodes[np.uint64(min(position + distance, len(nodes) - 1))]
 
 
 @kernel
@@ -191,7 +210,7 @@ def _aggregate(level: Level, groups: Groups, first: int, stop: int, coarse: Leve
         tally[group] = 1  # as if already listed, which leaves out the edges inside
         count = strength = 0
         for position in range(groups.offsets[group], groups.offsets[group + 1]):
-            prefetch_slots(level, groups.members, position)
+            look_ahead(level, groups.members, position, groups.labels, tally, tally)
             node = groups.members[position]
             strength += level.strengths[node]
             count = tally_neighbours(level, node, groups.labels, tally, touched, count)

@@ -13,7 +13,7 @@ import numpy as np
 
 from commdetect.arrays import Array
 from commdetect.kernels.jit import inline, kernel
-from commdetect.kernels.levels import Level, prefetch_slots, tally_neighbours, weight_at
+from commdetect.kernels.levels import Level, look_ahead, tally_neighbours, weight_at
 from commdetect.kernels.randomness import random_word
 
 # The share of a node's strength that a move must gain. It is far above the rounding error of a score, so every move
@@ -79,7 +79,7 @@ def _sweep(
 
     gained, vacant = 0.0, 0
     for position in range(due_count):
-        prefetch_slots(level, due, position)
+        look_ahead(level, due, position, labels, tally, totals)
         node = due[position]
         home, strength = labels[node], level.strengths[node]
         count = tally_neighbours(level, node, labels, tally, touched, 0)

@@ -8,7 +8,7 @@ import numpy as np
 
 from commdetect.arrays import Array
 from commdetect.kernels.jit import kernel
-from commdetect.kernels.levels import Groups, Level, over_groups, prefetch_slots, tally_neighbours
+from commdetect.kernels.levels import Groups, Level, look_ahead, over_groups, tally_neighbours
 
 
 def refine(level: Level, communities: Groups, resolution: float, threads: int) -> Array:
@@ -28,7 +28,7 @@ def _refine(
     tally = np.zeros(len(pieces), np.int64)
     touched = np.empty(len(pieces) + 1, np.uint32)
     for position in range(communities.offsets[first], communities.offsets[stop]):
-        prefetch_slots(level, communities.members, position)
+        look_ahead(level, communities.members, position, pieces, tally, totals)
         node = communities.members[position]
         strength = level.strengths[node]
         if totals[node] != strength:  # others have joined it
