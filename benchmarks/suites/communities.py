@@ -13,6 +13,7 @@ from benchmarks.graphs import Case, Corpus
 from benchmarks.harness import Report, problems, timed
 from benchmarks.peers import peer, to_igraph, to_networkit
 from commdetect import Network, Partition
+from commdetect.reporting import log
 
 LEIDEN_SHORTFALL = 0.005
 BEST_KNOWN = {
@@ -66,6 +67,7 @@ def expect_at_least(ours: Outcome, theirs: Outcome, what: str, shortfall: float 
 
 
 def run(corpus: Corpus) -> None:
+    log.setLevel("ERROR")  # a collapse shows in the table, and would be announced by every timed run
     cases = corpus.where(lambda network: network.edge_count >= 50_000)
     time_leiden(cases)
     time_louvain(cases)
