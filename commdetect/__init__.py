@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from commdetect.methods.threshold import alcde as alcde
     from commdetect.network import Network as Network
     from commdetect.partition import Partition as Partition
+    from commdetect.pictures.communities import draw as draw
 
 _HOMES = {
     "Comparison": "comparison",
@@ -45,6 +46,7 @@ _HOMES = {
     "alcde": "methods.threshold",
     "compare": "comparison",
     "dendrogram": "methods.girvan_newman",
+    "draw": "pictures.communities",
     "edge_betweenness": "measures.betweenness",
     "girvan_newman": "methods.girvan_newman",
     "graphlet_catalog": "measures.graphlets.properties",

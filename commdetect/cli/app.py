@@ -7,6 +7,7 @@ import typer
 from commdetect import __version__
 from commdetect.cli.command import Command
 from commdetect.cli.compare import compare
+from commdetect.cli.draw import draw
 from commdetect.cli.edge_removal import aeb_cd, alcde, betweenness, girvan_newman
 from commdetect.cli.graphlets import graphlets
 from commdetect.cli.local_moving import label_propagation, leiden, louvain
@@ -24,6 +25,7 @@ COMMANDS: list[Command] = [
     metrics,
     graphlets,
     compare,
+    draw,
 ]
 
 app = typer.Typer(

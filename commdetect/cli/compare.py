@@ -9,6 +9,7 @@ from commdetect.choices import Method, chosen_methods
 from commdetect.cli.command import command
 from commdetect.cli.job import Job
 from commdetect.cli.options import Groups, Reads, Samples, Writes, file_option
+from commdetect.cli.report import write_report
 from commdetect.errors import UsageError
 from commdetect.reporting import log
 
@@ -28,6 +29,9 @@ def compare(
     samples: Samples = None,
     agreement: Annotated[Path | None, file_option("Also write the NMI and ARI of each pair of rows."), Writes()] = None,
     shapes: Annotated[Path | None, file_option("Also write each row's communities by shape."), Writes()] = None,
+    report: Annotated[
+        Path | None, file_option("Also write one self-contained .html page."), Writes(("html", "htm"))
+    ] = None,
 ) -> "Table":
     """Run the six methods, and compare their modularity and the cohesion of their community networks."""
     from commdetect.comparison import Comparison, Truth
@@ -44,5 +48,9 @@ def compare(
         job.write(agreement, comparison.agreement_table())
     if shapes:
         job.write(shapes, comparison.shapes_table())
+    if report:
+        write_report(
+            job, comparison, report, methods=methods, partition=partition, truth=truth, groups=groups, samples=samples
+        )
     log.info(comparison.headline())
     return comparison.summary_table()

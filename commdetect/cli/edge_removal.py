@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 import commdetect
-from commdetect.choices import PARTITION_FILES, TREE_FILES, Measure
+from commdetect.choices import PARTITION_FILES, PICTURE_FILES, TREE_FILES, Measure
 from commdetect.cli.command import command
 from commdetect.cli.job import Job, kind_of
-from commdetect.cli.options import Samples, Writes, file_option
+from commdetect.cli.options import Plot, Samples, Writes, file_option
 
 if TYPE_CHECKING:
     from commdetect.methods.threshold import ThresholdPartition
@@ -44,10 +44,22 @@ def betweenness(
     root: Annotated[str | None, Option(metavar="NODE", help="Show the paths, flows and credits from NODE.")] = None,
     ties: Annotated[bool, Option("--ties", help="Add each edge's neighbourhood overlap and span.")] = False,
     scheduler: Scheduler = None,
+    plot: Plot = None,
 ) -> "Table":
     """Score each edge by the paths that cross it, highest first."""
     shape = {"top": top, "normalize": normalize, "per_node": per_node, "root": root, "ties": ties}
-    return _scored(commdetect.edge_betweenness.table, job, scheduler, measure=measure, samples=samples, **shape)
+    table = _scored(commdetect.edge_betweenness.table, job, scheduler, measure=measure, samples=samples, **shape)
+    if plot and root is not None:
+        from commdetect.pictures.levels import levels_picture
+
+        job.save(plot, levels_picture(job.network, table, root))
+    elif plot:
+        from commdetect.pictures.scores import scores_picture
+
+        details = [measure, *["normalised"] * normalize, *[f"estimated from {samples} roots"] * bool(samples)]
+        title = f"{'Node' if per_node else 'Edge'} betweenness ({', '.join(details)})"
+        job.save(plot, scores_picture(job.network, table, title))
+    return table
 
 
 @command(example="network.tsv --dendrogram tree.nwk -o communities.csv", outputs=PARTITION_FILES)
@@ -59,7 +71,9 @@ def girvan_newman(
     samples: Samples = None,
     levels: Annotated[Path | None, file_option("Also write a row for each removal."), Writes()] = None,
     dendrogram: Annotated[
-        Path | None, file_option("Also write the tree: .json, .nwk, or .csv as a SciPy linkage."), Writes(TREE_FILES)
+        Path | None,
+        file_option("Also write the tree: .json, .nwk, .csv as a SciPy linkage, or a picture (.png, .svg, .pdf)."),
+        Writes(TREE_FILES + PICTURE_FILES),
     ] = None,
 ) -> "Partition":
     """Remove the edge of highest betweenness again and again, and keep the level of highest modularity."""
@@ -75,7 +89,11 @@ def girvan_newman(
     partition = tree.cut(communities) if communities else tree.best()
     if levels:
         job.write(levels, tree.levels_table())
-    if dendrogram:
+    if dendrogram and kind_of(dendrogram) in PICTURE_FILES:
+        from commdetect.pictures.tree import tree_picture
+
+        job.save(dendrogram, tree_picture(tree, partition))
+    elif dendrogram:
         with job.files.open(dendrogram) as stream:
             write_dendrogram(tree, stream, kind_of(dendrogram))
     return partition

@@ -6,7 +6,7 @@ from typer import Option
 
 from commdetect.cli.command import command
 from commdetect.cli.job import Job
-from commdetect.cli.options import Groups, ReadOptions, Reads, file_option
+from commdetect.cli.options import Groups, Plot, ReadOptions, Reads, file_option
 from commdetect.errors import UsageError
 from commdetect.reporting import counted, log
 
@@ -23,6 +23,7 @@ def graphlets(
     groups: Groups = False,
     shapes: Annotated[bool, Option("--shapes", help="Count whole components by their shape.")] = False,
     catalog: Annotated[bool, Option("--catalog", help="Describe the graphlets themselves; needs no GRAPH.")] = False,
+    plot: Plot = None,
 ) -> "Table":
     """Count the connected shapes of 2 to 5 nodes in a network, exactly, in total or for each node."""
     if orbits + shapes + catalog > 1:
@@ -36,6 +37,10 @@ def graphlets(
             )
         from commdetect.measures.graphlets.properties import graphlet_catalog
 
+        if plot:
+            from commdetect.pictures.graphlets import catalogue_picture
+
+            job.save(plot, catalogue_picture(size))
         return graphlet_catalog.table(size=size)
     for option in ("weight", "length"):
         if getattr(job.reading, option) is not None:
@@ -47,11 +52,17 @@ def graphlets(
 
     network, threads = job.network, job.options.threads
     given = None if partition is None else read_partition(partition, network, groups)
+    if plot or not orbits:
+        table = graphlet_counts.table(network, size=size, partition=given, shapes=shapes, threads=threads)
+    if plot:
+        from commdetect.pictures.graphlets import counts_picture
+
+        title = "Components by shape" if shapes else f"Graphlets of up to {size} nodes"
+        job.save(plot, counts_picture(table, title + ", inside communities" * (given is not None)))
     if orbits:
         table = orbit_counts.table(network, size=size, partition=given, threads=threads)
         log.info(f"{counted(len(table) - 1, 'orbit')} for {counted(network.node_count, 'node')}")
         return table
-    table = graphlet_counts.table(network, size=size, partition=given, shapes=shapes, threads=threads)
     total = sum(values_of(table["count"]).tolist())
     log.info(counted(total, "component") if shapes else f"{counted(total, 'graphlet')} of up to {size} nodes")
     return table

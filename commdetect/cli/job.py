@@ -18,6 +18,7 @@ from commdetect.reporting import log
 if TYPE_CHECKING:
     from commdetect.network import Network
     from commdetect.partition import Partition
+    from commdetect.pictures.style import Picture
     from commdetect.table import Table
 
 Result: TypeAlias = "Table | Partition"
@@ -47,6 +48,15 @@ class Job:
     def write(self, path: Path, result: Result, kind: str | None = None) -> None:
         with self.files.open(path) as stream:
             _serialise(result, stream, kind or kind_of(path))
+
+    def save(self, path: Path, picture: "Picture") -> None:
+        with self.files.open(path) as stream:
+            picture.write(stream, kind_of(path))
+
+    def plot(self, path: Path, partition: "Partition") -> None:
+        from commdetect.pictures.communities import partition_picture
+
+        self.save(path, partition_picture(partition))
 
     def deliver(self, result: Result) -> None:
         """Send the main result to `--output` or to standard output."""

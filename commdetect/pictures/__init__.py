@@ -1,0 +1,1 @@
+"""Figures and the HTML report. Only this package imports matplotlib and jinja2."""

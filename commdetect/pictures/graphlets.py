@@ -1,0 +1,72 @@
+"""Graphlet counts as bars over their shapes, and the catalogue as a sheet of shapes with their orbits."""
+
+from math import ceil, log10
+
+import numpy as np
+
+from commdetect.measures.graphlets.catalogue import graphlets_up_to
+from commdetect.pictures.palette import GREY, HEX, INK, MUTED
+from commdetect.pictures.shapes import drawing
+from commdetect.pictures.sheet import UPRIGHT, Sheet
+from commdetect.pictures.style import MARGIN, PAGE_WIDTH, Picture, house_style
+from commdetect.pictures.text import number
+from commdetect.table import Table, values_of
+
+_COLOUR_BY_NODES = {2: HEX[3], 3: HEX[2], 4: HEX[1], 5: HEX[0]}
+_LEFT, _BARS_HEIGHT, _BELOW = 42.0, 170.0, 92.0
+_COLUMNS, _ROW_HEIGHT = 6, 88.0
+
+
+@house_style()
+def counts_picture(table: Table, title: str) -> Picture:
+    """`table` comes from `graphlet_counts`. Counts may be too large for any machine integer."""
+    labels, names, sizes, counts = (values_of(table[name]).tolist() for name in ("graphlet", "name", "nodes", "count"))
+    room = float(np.clip((PAGE_WIDTH - _LEFT - MARGIN) / len(counts), 20, 50))
+    width = max(_LEFT + room * len(counts) + MARGIN, 300)
+    picture = Picture.headed(width, _BELOW + _BARS_HEIGHT + 4, title, "On a logarithmic scale")
+    colours = [_COLOUR_BY_NODES.get(size, HEX[GREY]) for size in sizes]
+
+    # Heights are exponents, from a little below 0 so that a count of 1 has a bar.
+    floor, top = -0.35, log10(max(*counts, 10))
+    heights = [log10(count) if count else floor for count in counts]
+    axes = picture.chart(_LEFT, _BELOW, room * len(counts), _BARS_HEIGHT, xlim=(-0.5, len(counts) - 0.5), xticks=[])
+    axes.bar(range(len(counts)), np.subtract(heights, floor), 0.72, floor, color=colours)
+    exponents = range(0, int(top) + 1, ceil(top / 8))
+    axes.set_yticks(exponents, [number(10**exponent) for exponent in exponents])
+    axes.set(ylim=(floor, top + 0.2 * (top - floor)), ylabel="Count")
+    axes.grid(axis="y")
+
+    sheet = Sheet(picture.sheet(_LEFT, 0, room * len(counts), _BELOW))
+    for column, (label, name, count) in enumerate(zip(labels, names, counts, strict=True)):
+        axes.text(column, heights[column], f" {number(count)}", color=INK if count else MUTED, size=6, **UPRIGHT)
+        middle = room * (column + 0.5)
+        _draw_shape(sheet, name, complex(middle, _BELOW - 13), 6.3, 1.5, colours[column])
+        if label != name:
+            sheet.write(complex(middle, _BELOW - 28), label, 6, weight="bold")
+        sheet.axes.text(middle, _BELOW - 34, name, ha="right", color=MUTED, size=6, **UPRIGHT)
+    return picture
+
+
+@house_style()
+def catalogue_picture(size: int) -> Picture:
+    graphlets = graphlets_up_to(size)
+    height, room = _ROW_HEIGHT * ceil(len(graphlets) / _COLUMNS), PAGE_WIDTH / _COLUMNS
+    picture = Picture.headed(PAGE_WIDTH, height, f"The graphlets of up to {size} nodes", "Each node shows its orbit")
+    sheet = Sheet(picture.sheet(0, 0, PAGE_WIDTH, height))
+    for graphlet in graphlets:
+        row, column = divmod(graphlet.number, _COLUMNS)
+        centre, colour = (
+            complex(room * (column + 0.5), height - _ROW_HEIGHT * row - 34),
+            _COLOUR_BY_NODES[graphlet.node_count],
+        )
+        _draw_shape(sheet, graphlet.name, centre, 24, 5.5, colour)
+        points = centre + 24 * drawing(graphlet.name)[0]
+        sheet.write_inside(points, np.full(len(points), 5.5), colour, graphlet.orbits, 6)
+        sheet.write(centre - 39j, f"{graphlet.label}  {graphlet.name}", 6.5)
+    return picture
+
+
+def _draw_shape(sheet: Sheet, name: str, centre: complex, reach: float, radius: float, colour: str) -> None:
+    points, edges = drawing(name)
+    sheet.lines(centre + reach * edges[:, 0], centre + reach * edges[:, 1], "#444444", 0.5 + radius / 12)
+    sheet.discs(centre + reach * points, np.full(len(points), radius), colour, rim="none")

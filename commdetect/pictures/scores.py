@@ -1,0 +1,105 @@
+"""The network with its betweenness: edges as wide as their scores, or nodes as large."""
+
+from dataclasses import replace
+from typing import Any, cast
+
+import numpy as np
+from matplotlib.colors import LinearSegmentedColormap, to_rgba
+from matplotlib.ticker import MaxNLocator
+
+import commdetect
+from commdetect.arrays import Array, ranked
+from commdetect.network import Network
+from commdetect.partition import Partition
+from commdetect.pictures.maps import NodeMap, is_large
+from commdetect.pictures.sheet import SMALLEST_TEXT, Sheet, dot, size_inside
+from commdetect.pictures.style import KEY_HEIGHT, MAP_HEIGHT, PAGE_WIDTH, Picture, house_style
+from commdetect.pictures.text import number
+from commdetect.table import NodeColumn, Table
+
+_SHADES = LinearSegmentedColormap.from_list("score", ["#B4BCC4", "#E69F00", "#D55E00", "#661100"])
+_NODE_COLOUR = "#44607A"
+_MOST_ROWS = 1500
+_TOO_FEW_TO_GROUP = 30
+
+
+@house_style()
+def scores_picture(network: Network, table: Table, title: str) -> Picture:
+    """`table` comes from `edge_betweenness`. Whatever has no row in it is drawn faint."""
+    per_node, scores = "node" in table, cast(Array, table["betweenness"])
+    ends = np.array(
+        [cast(NodeColumn, table[name]).positions for name in (["node"] if per_node else ["source", "target"])]
+    )
+    kind, total = ("nodes", network.node_count) if per_node else ("edges", network.edge_count)
+    excerpt = is_large(network)
+    if excerpt:
+        scores = scores[:_MOST_ROWS]
+        network, ends = _excerpt(network, ends[:, :_MOST_ROWS])
+    layout = NodeMap(_grouped(network), PAGE_WIDTH, MAP_HEIGHT)
+    note = layout.note
+    if len(scores) < total:
+        note = f"The {len(scores):,} highest-scoring of {total:,} {kind}; the others are "
+        note += "left out" if excerpt else "faint"
+    picture = Picture.headed(PAGE_WIDTH, layout.height + KEY_HEIGHT, title, note)
+    sheet = Sheet(picture.sheet(0, KEY_HEIGHT, PAGE_WIDTH, layout.height))
+    key = Sheet(picture.sheet(0, 0, PAGE_WIDTH, KEY_HEIGHT))
+
+    top = scores.max(initial=0) or 1.0
+    ticks = np.array([tick for tick in MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, top) if 0 < tick <= top])
+    if per_node or len(scores) < network.edge_count:
+        layout.paint_faint(sheet, np.ones(network.edge_count, bool))
+    draw = _draw_nodes if per_node else _draw_edges
+    samples = draw(sheet, layout, ends, scores / top, ticks / top)
+    if scores.any():
+        key.key({"Score": {}} | dict(zip(map(number, ticks), samples, strict=True)), handlelength=2.2)
+    return picture
+
+
+def _excerpt(network: Network, ends: Array) -> tuple[Network, Array]:
+    """The network of some edges, or among some nodes, and where those `ends` are in it."""
+    nodes = np.unique(ends)
+    sources, targets = ends[:, np.lexsort(ends[::-1])] if len(ends) == 2 else (network.sources, network.targets)
+    among = np.isin(sources, nodes) & np.isin(targets, nodes)
+    edges = nodes.searchsorted(sources[among]), nodes.searchsorted(targets[among])
+    return Network(network.nodes[nodes], *edges), nodes.searchsorted(ends)
+
+
+def _grouped(network: Network) -> Partition:
+    """Laying out by community opens up a hairball and shows its bridges; a small graph is clearer as it is."""
+    if network.node_count <= _TOO_FEW_TO_GROUP:
+        return Partition(network, network.components)
+    return commdetect.leiden(replace(network, lengths=None))
+
+
+def _draw_edges(sheet: Sheet, layout: NodeMap, ends: Array, shares: Array, ticks: Array) -> list[dict[str, Any]]:
+    thinnest, widest = 0.6 * layout.line_width, float(np.clip(layout.spacing / 4, 3, 6))
+
+    def widths(shares: Array) -> Array:
+        return np.maximum(widest * shares, thinnest)
+
+    colours = _SHADES(shares)
+    colours[:, 3] = np.clip(2.5 * shares + layout.spacing / 25, 0, 1)
+    starts, stops = layout.points[ends[:, ::-1]]
+    sheet.lines(starts, stops, colours[::-1], widths(shares)[::-1])
+    importance = np.zeros(len(layout.points))
+    np.maximum.at(importance, ends.ravel(), np.tile(shares, 2))
+    radii = np.full(len(importance), layout.radii.min(initial=np.inf))
+    if size_inside(radii, layout.network.nodes.tolist()) < SMALLEST_TEXT:
+        radii *= 0.65  # with no name to hold, they can leave more of the edges in view
+    fills = np.tile(to_rgba(_NODE_COLOUR), (len(radii), 1))
+    sheet.discs(layout.points, radii, fills)
+    layout.name_in_order(sheet, radii, fills, ranked(importance)[0])
+    return [{"color": _SHADES(tick), "linewidth": widths(tick), "solid_capstyle": "butt"} for tick in ticks]
+
+
+def _draw_nodes(sheet: Sheet, layout: NodeMap, ends: Array, shares: Array, ticks: Array) -> list[dict[str, Any]]:
+    smallest, largest = max(0.22 * layout.spacing, 0.45), max(0.5 * layout.spacing, 5)
+
+    def radii_of(shares: Array) -> Array:
+        return np.sqrt(smallest**2 + (largest**2 - smallest**2) * shares)
+
+    by_node = np.bincount(ends[0], shares, len(layout.points)).astype(float)
+    radii, fills, order = radii_of(by_node), _SHADES(by_node), ranked(by_node)[0]
+    sheet.discs(layout.points[order[::-1]], radii[order[::-1]], fills[order[::-1]])
+    layout.name_in_order(sheet, radii, fills, order)
+    return [dot(_SHADES(tick), float(radii_of(tick)) * min(KEY_HEIGHT / 2 / largest, 1)) for tick in ticks]

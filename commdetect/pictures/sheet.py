@@ -1,0 +1,164 @@
+"""Draw discs, lines and labels that keep clear of each other. Points are complex numbers, in printer's points."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import EllipseCollection, LineCollection
+from matplotlib.colors import to_rgba_array
+from matplotlib.lines import Line2D
+
+from commdetect.arrays import Array
+from commdetect.pictures.palette import ink_on
+from commdetect.pictures.style import MARGIN
+from commdetect.pictures.text import label, text_width
+
+SMALLEST_TEXT = 5.0
+UPRIGHT: dict[str, Any] = {"rotation": 90, "rotation_mode": "anchor", "va": "center"}
+"""The style of text that reads upwards."""
+_LINE_HEIGHT = 1.1
+_MOST_VECTOR_LINES = 20_000
+_MOST_NAMES_TRIED = 600
+_BACKING = {"boxstyle": "round,pad=0.08,rounding_size=0.3", "facecolor": "white", "alpha": 0.78, "linewidth": 0}
+_SHARE_THAT_MAY_HIDE = 0.03
+_ABOVE_FIRST = np.array([1j, -1j, 1, -1, 1 + 1j, -1 + 1j, 1 - 1j, -1 - 1j])
+_SIDES_FIRST = np.array([1, -1, -1j, 1j])
+
+
+def pairs(points: Array) -> Array:
+    """Complex numbers as the x, y pairs that matplotlib takes."""
+    return np.stack([points.real, points.imag], axis=-1)
+
+
+def fitted(
+    points: Array, radii: Array | float, width: float, most_height: float, most_scale: float
+) -> tuple[Array, float, float]:
+    """Scale discs into the middle of a sheet. Returns their centres, the scale, and the height that the sheet needs."""
+    if not len(points):
+        return points, 1.0, 2 * MARGIN
+    low = complex((points.real - radii).min(), (points.imag - radii).min())
+    high = complex((points.real + radii).max(), (points.imag + radii).max())
+    size = high - low
+    scale = min((width - 2 * MARGIN) / size.real, (most_height - 2 * MARGIN) / size.imag, most_scale)
+    height = size.imag * scale + 2 * MARGIN
+    return (points - (low + high) / 2) * scale + complex(width, height) / 2, scale, height
+
+
+class Sheet:
+    """Axes in points, which remember where their discs and labels are."""
+
+    def __init__(self, axes: Axes) -> None:
+        self.axes = axes
+        self._size = complex(axes.get_xlim()[1], axes.get_ylim()[1])
+        self._discs = self._labels = np.empty((0, 4))
+
+    def lines(self, starts: Array, ends: Array, colours: Any, widths: Any, **style: Any) -> None:
+        segments = pairs(np.stack([starts, ends], axis=1))
+        lines = LineCollection(list(segments), colors=colours, linewidths=widths, capstyle="round", zorder=1, **style)
+        lines.set_rasterized(len(segments) > _MOST_VECTOR_LINES)
+        self.axes.add_collection(lines, autolim=False)
+
+    def discs(self, centres: Array, radii: Array, colours: Any, rim: str = "white") -> None:
+        discs = EllipseCollection(
+            2 * radii, 2 * radii, 0, units="xy", offsets=pairs(centres), offset_transform=self.axes.transData, zorder=2
+        )
+        discs.set(facecolor=colours, edgecolor=rim, linewidth=min(radii.mean() / 6, 0.7) if len(radii) else 0)
+        self.axes.add_collection(discs, autolim=False)
+        self._discs = np.vstack([self._discs, _boxes(centres, 0.8 * radii * (1 + 1j))])
+
+    def write(self, point: complex, text: str, size: float, **style: Any) -> None:
+        """Centre a text on a point, whatever is there."""
+        self.axes.text(point.real, point.imag - 0.35 * size, text, size=size, ha="center", zorder=3, **style)
+
+    def write_clear(self, points: Array, text: str, size: float, spare_discs: bool = False, **style: Any) -> bool:
+        """Write at the best of some points, if any has room."""
+        point = self._claim(points, _half_size([text], size), spare_discs)
+        if point is not None:
+            self.write(point, text, size, bbox=_BACKING, **style)
+        return point is not None
+
+    def write_stack(self, centre: complex, radius: float, lines: dict[str, str], size: float) -> None:
+        """Write beside a disc, if there is room. `lines` gives the text in each colour."""
+        half = _half_size(list(lines.values()), size)
+        if (point := self._claim(_beside(centre, radius, half, _SIDES_FIRST), half, spare_discs=True)) is not None:
+            for row, (colour, text) in enumerate(lines.items()):
+                drop = _LINE_HEIGHT * size * (row - (len(lines) - 1) / 2)
+                self.write(point - 1j * drop, text, size, color=colour, bbox=_BACKING)
+
+    def _claim(self, points: Array, half: complex, spare_discs: bool) -> complex | None:
+        """Reserve a box at whichever of `points` hides no label and the least of the discs."""
+        boxes = _boxes(points, half)
+        inside = (boxes[:, :2] >= 0).all(axis=1) & (boxes[:, 2] <= self._size.real) & (boxes[:, 3] <= self._size.imag)
+        clear = np.flatnonzero(inside & (_overlaps(boxes, self._labels) == 0))
+        hidden = _overlaps(boxes[clear], self._discs)
+        if not len(clear) or (spare_discs and hidden.min() > _SHARE_THAT_MAY_HIDE * 4 * half.real * half.imag):
+            return None
+        best = clear[hidden.argmin()]
+        self._labels = np.vstack([self._labels, boxes[best]])
+        return points[best]
+
+    def write_inside(
+        self, centres: Array, radii: Array, colours: Any, names: Sequence[object], size: float = 9
+    ) -> bool:
+        """Put each name in its disc, if all of them can be read there."""
+        texts = [label(name) for name in names]
+        size = min(size, size_inside(radii, texts))
+        if size < SMALLEST_TEXT:
+            return False
+        inks = ink_on(np.broadcast_to(to_rgba_array(colours), (len(texts), 4)))
+        for centre, text, ink in zip(centres, texts, inks, strict=True):
+            self.write(centre, text, size, color=ink)
+        self._labels = np.vstack([self._labels, _boxes(centres, 0.7 * radii * (1 + 1j))])
+        return True
+
+    def write_names(
+        self, centres: Array, radii: Array, names: Array, order: Array, size: float, insist: int
+    ) -> list[int]:
+        """Name the discs that have room, in `order`, and list them. The first `insist` names may hide other discs."""
+        named = []
+        for rank, node in enumerate(order[:_MOST_NAMES_TRIED].tolist()):
+            text = label(names[node])
+            points = _beside(centres[node], radii[node], _half_size([text], size), _ABOVE_FIRST)
+            if self.write_clear(points, text, size, spare_discs=rank >= insist):
+                named.append(node)
+        return named
+
+    def key(self, entries: dict[str, dict[str, Any]], handlelength: float) -> None:
+        """A row of texts, each after a sample in the given line style."""
+        samples = [Line2D([], [], **(style or {"linestyle": ""})) for style in entries.values()]
+        spacing = {"handlelength": handlelength, "handletextpad": 0.5, "columnspacing": 1.0, "borderpad": 0}
+        self.axes.legend(samples, list(entries), loc="center", ncols=max(len(entries), 1), **spacing)
+
+
+def size_inside(radii: Array, names: Sequence[object]) -> float:
+    """The largest font at which each name fits in its disc."""
+    widths = np.array([max(text_width(label(name)), 1.1) for name in names])
+    return float((1.7 * radii / widths).min(initial=np.inf))
+
+
+def dot(colour: Any, radius: float = 2.5) -> dict[str, Any]:
+    """The style of a disc in a key."""
+    return {"marker": "o", "linestyle": "", "color": colour, "markersize": 2 * radius, "markeredgewidth": 0}
+
+
+def _half_size(lines: list[str], size: float) -> complex:
+    return complex(max(map(text_width, lines)) + 0.3, _LINE_HEIGHT * len(lines) + 0.1) * size / 2
+
+
+def _beside(centre: complex, radius: float, half: complex, sides: Array) -> Array:
+    """Where the middle of a box is when it touches a disc on each side."""
+    return centre + sides / np.abs(sides) * radius + sides.real * half.real + 1j * sides.imag * half.imag
+
+
+def _boxes(centres: Array, halves: Array | complex) -> Array:
+    """Rows of left, bottom, right and top."""
+    return np.hstack([pairs(centres - halves), pairs(centres + halves)])
+
+
+def _overlaps(boxes: Array, others: Array) -> Array:
+    """The area that each of some nearby boxes shares with the others."""
+    (left, bottom), (right, top) = boxes[:, :2].min(axis=0, initial=np.inf), boxes[:, 2:].max(axis=0, initial=0)
+    others = others[(others[:, 0] < right) & (others[:, 2] > left) & (others[:, 1] < top) & (others[:, 3] > bottom)]
+    sides = np.minimum(boxes[:, None, 2:], others[:, 2:]) - np.maximum(boxes[:, None, :2], others[:, :2])
+    return sides.clip(0).prod(axis=2).sum(axis=1)

@@ -1,0 +1,105 @@
+"""The look that all figures share, whatever the user's matplotlib settings, and how they become files."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, BinaryIO
+
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from commdetect.errors import some_of
+from commdetect.pictures.palette import INK, MUTED
+from commdetect.pictures.text import font_families
+from commdetect.reporting import log
+
+POINTS_AN_INCH = 72
+PAGE_WIDTH = 518.0
+"""Two columns of a journal, 183 mm. All sizes are in points."""
+MARGIN = 8.0
+HEADING_HEIGHT, MAP_HEIGHT, KEY_HEIGHT = 34.0, 500.0, 20.0
+DOTS_AN_INCH = 300
+
+_SETTINGS = {
+    "font.size": 7,
+    "text.color": INK,
+    "text.parse_math": False,
+    "text.hinting": "no_hinting",
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#E8E8E8",
+    "grid.linewidth": 0.5,
+    "legend.frameon": False,
+    "lines.linewidth": 1.0,
+    **{f"{axis}tick.major.{name}": value for axis in "xy" for name, value in (("width", 0.6), ("size", 2.5))},
+    "pdf.fonttype": 42,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "commdetect",
+}
+_WITHOUT_DATES: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
+_MISSING_GLYPH = re.compile(r"Glyph (\d+) .* missing from")
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    """Figures are built and saved inside this. It also serves as a decorator."""
+    with matplotlib.style.context(["default", {**_SETTINGS, "font.family": font_families()}]):
+        yield
+
+
+class Picture(Figure):
+    """A matplotlib figure that needs neither pyplot nor a display."""
+
+    @classmethod
+    def sized(cls, width: float, height: float) -> "Picture":
+        picture = cls((width / POINTS_AN_INCH, height / POINTS_AN_INCH))
+        FigureCanvasAgg(picture)
+        return picture
+
+    @classmethod
+    def headed(cls, width: float, height: float, title: str, note: str) -> "Picture":
+        """A picture with `height` free below its heading."""
+        picture = cls.sized(width, height + HEADING_HEIGHT)
+        left, top = MARGIN / POINTS_AN_INCH, (height + HEADING_HEIGHT) / POINTS_AN_INCH
+        inches = picture.dpi_scale_trans
+        picture.text(left, top - 15 / POINTS_AN_INCH, title, size=9, weight="bold", transform=inches)
+        picture.text(left, top - 26 / POINTS_AN_INCH, note, color=MUTED, transform=inches)
+        return picture
+
+    def chart(self, left: float, bottom: float, width: float, height: float, **settings: Any) -> Axes:
+        across, up = self.get_size_inches() * POINTS_AN_INCH
+        return self.add_axes((left / across, bottom / up, width / across, height / up), **settings)
+
+    def sheet(self, left: float, bottom: float, width: float, height: float) -> Axes:
+        """Invisible axes whose units are points."""
+        axes = self.chart(left, bottom, width, height, xlim=(0, width), ylim=(0, height))
+        axes.set_axis_off()
+        return axes
+
+    @house_style()
+    def write(self, stream: BinaryIO, kind: str, dpi: int = DOTS_AN_INCH) -> None:
+        """Save as png, svg or pdf. The same picture always gives the same bytes."""
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            self.savefig(stream, format=kind, dpi=dpi, metadata=_WITHOUT_DATES[kind])
+        missing = {chr(int(found[1])) for each in caught if (found := _MISSING_GLYPH.match(str(each.message)))}
+        if missing and kind != "svg":
+            log.warning(
+                f"no font was found for {some_of(sorted(missing))}, which are drawn as boxes; "
+                "write .svg, which leaves the fonts to the viewer"
+            )
+
+    def png(self, dpi: int) -> bytes:
+        stream = io.BytesIO()
+        self.write(stream, "png", dpi)
+        return stream.getvalue()
+
+    def _repr_png_(self) -> bytes:
+        """What a notebook shows."""
+        return self.png(dpi=120)

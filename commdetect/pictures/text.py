@@ -1,0 +1,62 @@
+"""Names and numbers as they are printed in a figure, and how much room they take."""
+
+from decimal import Decimal
+from functools import cache
+from unicodedata import category
+
+from matplotlib import font_manager
+
+_FONT = "DejaVu Sans"
+"""It comes with matplotlib, so a figure looks the same everywhere."""
+_EAST_ASIAN_FONTS = (
+    *("Noto Sans CJK JP", "Noto Sans CJK SC", "WenQuanYi Zen Hei", "Droid Sans Fallback"),
+    *("Arial Unicode MS", "Hiragino Sans", "Microsoft YaHei", "Malgun Gothic"),
+)
+_LONGEST_LABEL = 24
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@cache
+def font_families() -> list[str]:
+    installed = set(font_manager.fontManager.get_font_names())
+    return [_FONT, *(name for name in _EAST_ASIAN_FONTS if name in installed), "sans-serif"]
+
+
+def legible(name: object) -> str:
+    """Spell out the characters that XML forbids, or that would break a line or reverse the text around them."""
+    text = str(name)
+    if text.isprintable():
+        return text
+    return "".join(
+        letter if letter.isprintable() or category(letter) == "Zs" or letter in "\u200c\u200d" else ascii(letter)[1:-1]
+        for letter in text
+    )
+
+
+def label(name: object) -> str:
+    """A name for a figure. A long one loses its middle, since identifiers often differ only at the end."""
+    text = legible(name)
+    return text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 9]}…{text[-8:]}"
+
+
+def text_width(text: str) -> float:
+    """In multiples of the font's size. This is many times quicker than having matplotlib lay the text out."""
+    return sum(map(_advance, text))
+
+
+@cache
+def _advance(letter: str) -> float:
+    font = font_manager.get_font(font_manager.findfont(_FONT))
+    if not (index := font.get_char_index(ord(letter))):
+        return 1.15
+    font.set_size(100, 72)
+    return font.load_glyph(index).linearHoriAdvance / 65536 / 100
+
+
+def number(value: float) -> str:
+    """Three digits or so, for floats and for integers of any size."""
+    if value and not 1e-3 <= abs(value) < 1e6:
+        digits, exponent = f"{Decimal(value):.2e}".split("e")
+        digits = digits.rstrip("0").rstrip(".")
+        return f"{digits}\N{MULTIPLICATION SIGN}" * (digits != "1") + "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"

@@ -1,0 +1,113 @@
+"""The Girvan-Newman tree with its cut, beside the modularity of each level."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgba
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
+
+from commdetect.arrays import Array
+from commdetect.hierarchy import Dendrogram
+from commdetect.partition import Partition
+from commdetect.pictures.communities import title_of
+from commdetect.pictures.palette import BLUE, INK, MUTED, RGBA, VERMILION, community_colours
+from commdetect.pictures.sheet import UPRIGHT
+from commdetect.pictures.style import PAGE_WIDTH, Picture, house_style
+from commdetect.pictures.text import label, number, text_width
+
+_HEIGHT, _CURVE_WIDTH, _LEFT, _GAP = 270.0, 90.0, 42.0, 14.0
+_MOST_NAMED, _MOST_SPLITS = 260, 6000
+_LEAST_ROOM_A_NAME = 5.2
+
+
+@house_style()
+def tree_picture(tree: Dendrogram, partition: Partition) -> Picture:
+    """Level k, which has k communities, lies at k on the vertical axis, and the split that makes it at k - 1/2."""
+    count, chosen = tree.network.node_count, len(partition.sizes)
+    names = [label(name) for name in tree.network.nodes] if count <= _MOST_NAMED else []
+    tree_width = max(PAGE_WIDTH - _LEFT - _CURVE_WIDTH - 2 * _GAP, _LEAST_ROOM_A_NAME * len(names))
+    size = min(0.9 * tree_width / count, 7)
+    below = max(14 + size * max(map(text_width, names), default=0), 32)
+    note = f"Every split of the {count:,} nodes, in order from the top; the dashed line is the chosen level"
+    if count > _MOST_SPLITS + 1:
+        note = f"The first {_MOST_SPLITS:,} splits of the {count:,} nodes; the dashed line is the chosen level"
+    picture = Picture.headed(
+        _LEFT + tree_width + _CURVE_WIDTH + 2 * _GAP, below + _HEIGHT + 4, title_of(partition), note
+    )
+
+    axes = picture.chart(_LEFT, below, tree_width, _HEIGHT, yscale="log", xlim=(-0.7, count - 0.3), xticks=[])
+    axes.set(ylim=(count + 0.5, 1), ylabel="Communities")
+    axes.yaxis.set(major_locator=LogLocator(subs=(1, 2, 5)), minor_locator=NullLocator())
+    axes.yaxis.set_major_formatter(lambda value, _: number(value))
+    axes.spines["bottom"].set_visible(False)
+    places, fills = _draw_tree(axes, tree, partition, float(np.clip(tree_width / count / 4, 0.3, 1.2)))
+    strip = picture.chart(_LEFT, below - 6, tree_width, 5, xlim=axes.get_xlim(), ylim=(0, 1))
+    strip.set_axis_off()
+    _draw_leaves(strip, partition.labels, places, fills)
+    for place, name in zip(places, names, strict=False):
+        strip.text(place, -0.4, name, size=size, ha="right", **UPRIGHT)
+
+    curve = picture.chart(_LEFT + tree_width + _GAP, below, _CURVE_WIDTH, _HEIGHT, sharey=axes, xlabel="Modularity")
+    _draw_curve(curve, tree, chosen)
+    for each in (axes, curve):
+        each.axhline(chosen, color=INK, linestyle="--", linewidth=0.7, clip_on=False)
+    return picture
+
+
+def _leaf_starts(linkage: Array) -> Array:
+    """Where each cluster's leaves start, with the larger side of each split on the left."""
+    count = len(linkage) + 1
+    sizes, starts = [1] * count + linkage[:, 3].tolist(), [0] * (2 * count - 1)
+    for row, sides in reversed(list(enumerate(linkage[:, :2].tolist()))):
+        larger, smaller = sorted(sides, key=lambda side: -sizes[side])
+        starts[larger] = starts[count + row]
+        starts[smaller] = starts[count + row] + sizes[larger]
+    return np.array(starts)
+
+
+def _draw_tree(axes: Axes, tree: Dendrogram, partition: Partition, width: float) -> tuple[Array, Array]:
+    """Returns each node's place and colour."""
+    count, linkage = tree.network.node_count, tree.linkage().astype(np.int64)
+    starts = _leaf_starts(linkage)
+    fills = RGBA[community_colours(partition, starts[:count] + 0j)[partition.labels]]
+    first_leaves = np.argsort(starts[:count])[starts]
+    across = starts + (np.append(np.ones(count), linkage[:, 3]) - 1) / 2
+    down = np.append(np.full(count, count + 0.5), count - 0.5 - np.arange(count - 1))
+    rows = np.arange(max(count - 1 - _MOST_SPLITS, 0), count - 1)
+    for row in rows:
+        across[count + row] = across[linkage[row, :2]].mean()
+
+    # Each branch is an elbow. Those that end below the cut belong to one community, and take its colour.
+    branches, forks = linkage[rows, :2].ravel(), np.repeat(count + rows, 2)
+    elbows = np.array(
+        [(across[forks], down[forks]), (across[branches], down[forks]), (across[branches], down[branches])]
+    )
+    is_inside = down[branches] > len(partition.sizes)
+    colours = np.where(is_inside[:, None], fills[first_leaves[branches]] * [0.92, 0.92, 0.92, 1], to_rgba(MUTED))
+    lines = LineCollection(list(elbows.transpose(2, 0, 1)), colors=colours, linewidths=width, capstyle="projecting")
+    axes.add_collection(lines, autolim=False)
+    axes.plot([across[-1]] * 2, [1, down[-1]], color=MUTED, linewidth=width)
+    if (components := tree.community_counts[0]) > 1:
+        axes.axhspan(1, components, color="#F3F3F3", zorder=0, linewidth=0)
+        text = f"{components:,} components before any removal"
+        axes.text(0.995, 0.99, text, size=6, color=MUTED, ha="right", va="top", transform=axes.transAxes)
+    return starts[:count], fills
+
+
+def _draw_leaves(axes: Axes, labels: Array, places: Array, fills: Array) -> None:
+    """A bar under each community's leaves, which lie together."""
+    order = np.argsort(places)
+    firsts = order[np.unique(labels[order], return_index=True)[1]][:_MOST_SPLITS]
+    spans = np.column_stack([places[firsts] - 0.4, np.bincount(labels)[: len(firsts)] - 0.2])
+    axes.broken_barh(spans.tolist(), (0, 1), facecolors=fills[firsts], linewidth=0)
+
+
+def _draw_curve(axes: Axes, tree: Dendrogram, chosen: int) -> None:
+    counts, steps = np.unique(tree.community_counts, return_index=True)
+    modularities = tree.modularities[steps]
+    axes.tick_params(labelleft=False)
+    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.grid(axis="x")
+    if tree.network.edge_count:
+        axes.plot(modularities, counts, color=BLUE, marker="o" if len(counts) <= 60 else "", markersize=2)
+        axes.plot(modularities[counts == chosen], [chosen], "o", color=VERMILION, markersize=5, zorder=3, clip_on=False)
