@@ -113,6 +113,8 @@ def load(path: PathName) -> Source:
     """Read a file, or standard input for `-`."""
     path = os.fspath(path)
     name = "<stdin>" if path == "-" else path
+    if path == "-" and sys.stdin is None:
+        raise InputError("is closed; pipe the input in, or name a file", name)
     try:
         with ExitStack() as stack:
             stream = sys.stdin.buffer if path == "-" else stack.enter_context(Path(path).open("rb"))

@@ -73,7 +73,7 @@ def rows_reaching_minimums(listing: Listing, source: Source, settings: Settings)
                 raise numbers.error(absent[is_text.argmax()], "--min needs a finite number")
             source.warn(f"--min dropped {counted(len(absent), 'row')} with no value in column {numbers.label}")
         below = np.count_nonzero(numbers.values < minimum)
-        source.notes.append(f"dropped {counted(int(below), 'row')} with {numbers.label} below {minimum:g}")
+        source.notes.append(f"dropped {counted(int(below), 'row')} with {numbers.label} below {minimum:.15g}")
         rows = rows[numbers.values >= minimum]
     return rows
 

@@ -41,7 +41,7 @@ class LabelledGraph:
     def add_edge(self, attributes: Attributes, position: int | None) -> None:
         """The dictionary itself is kept, less its `id`, `source` and `target`."""
         ends = attributes.pop("source", ""), attributes.pop("target", "")
-        if not all(ends):
+        if "" in ends:
             raise self.source.error("an edge lacks its source or target; give each edge both", position)
         attributes.pop("id", None)
         self.ends += ends

@@ -18,9 +18,10 @@ from commdetect.formats.tables.comments import data_rows, hashtag_rows, starts_w
 from commdetect.formats.tables.layout import CYTOSCAPE_RELATION, Layout, find_layout
 from commdetect.formats.tables.matrix import is_named_matrix, may_be_named_matrix, named_matrix
 from commdetect.formats.tables.odd_rows import NamedRows
-from commdetect.formats.tables.refusals import refuse_other_tables, refuse_ragged_rows
+from commdetect.formats.tables.refusals import refuse_other_tables
 from commdetect.formats.tables.rows import Rows
 from commdetect.formats.tables.separators import dialect_of
+from commdetect.formats.tables.widths import doubt_spaces, refuse_ragged_rows
 from commdetect.kernels.interning import NO_NAME
 from commdetect.reporting import counted
 
@@ -56,7 +57,7 @@ def read_edge_list(source: Source, settings: Settings) -> Listing:
     if not layout.has_header and settings.header is None:
         odd_rows.note_unsure_first_row(named)
     if is_assumed and not layout.has_header and dialect.separator == " " and not settings.separator:
-        _doubt_spaces(source, layout)
+        doubt_spaces(source, layout)
     listing = _listing(named, layout, settings)
     if is_assumed and _KONECT_BIPARTITE.match(source.data):
         return _with_sides_apart(listing, source)
@@ -103,14 +104,6 @@ def _note_columns(rows: Rows, layout: Layout, settings: Settings) -> None:
         labels = dict.fromkeys(repr(column_label(layout.titles, column)) for column in layout.ends)
         skipped = "skipped the row names and " if layout.has_row_names else ""
         rows.source.notes.append(f"{skipped}took the edges from {' and '.join(labels)} (--columns picks others)")
-
-
-def _doubt_spaces(source: Source, layout: Layout) -> None:
-    """Spaces are the separator that names hold most often."""
-    if any(separator in name for name in layout.body.names(0, 1) for separator in ",;"):
-        source.warn("split at spaces, though some rows hold commas or semicolons; --delimiter picks the separator")
-    elif layout.body.width > 2 and 2 not in layout.numeric and not has_attributes(layout):
-        source.warn("left the third word of each row unused; quote names that hold spaces, or give --columns 1,2")
 
 
 def _listing(named: NamedRows, layout: Layout, settings: Settings) -> Listing:

@@ -43,7 +43,15 @@ def find_header(sample: Sample, settings: Settings) -> Header | None:
     for row, cells, body in sorted(candidates, key=lambda candidate: len(candidate[1]) != table.width):
         if (table.numeric and _is_text_above_numbers(cells, body)) or (row == 0 and _heads_row_names(cells, body)):
             return _aligned(cells, row, body)
-    return _aligned(rows[0], 0, Body(rows[1:])) if settings.header and rows else None
+    return _header_insisted_on(sample) if settings.header and rows else None
+
+
+def _header_insisted_on(sample: Sample) -> Header:
+    """The first row, unless its names recur and a comment of its width stands above it."""
+    first, body, comment = sample.rows[0], Body(sample.rows[1:]), sample.comment
+    if comment and len(comment.cells) == len(first) and not body.names(0, 1).isdisjoint(first[:2]):
+        return Header(comment.cells, comment.rows_above, comment.place)
+    return _aligned(first, 0, body)
 
 
 def _rows_that_may_be_headers(rows: list[list[str]], table: Body) -> int:

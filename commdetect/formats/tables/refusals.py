@@ -1,6 +1,5 @@
 """Tables that would read as an edge list, but not as the graph that their author meant."""
 
-import numpy as np
 
 from commdetect.formats.cells import is_number
 from commdetect.formats.listing import is_value_title, squashed
@@ -27,18 +26,17 @@ def _bare_matrix(rows: Rows, layout: Layout) -> str | None:
         return None
     if not set(layout.ends) <= set(body.numeric):
         return None
-    if size == 3 == len(body.rows):  # as likely three weighted edges, unless they make poor ones
-        cells = [row[layout.first_column :] + [""] * 3 for row in body.rows]
-        pairs = {frozenset(row[:2]) for row in cells if row[0] != row[1] and (row[0] + row[1]).isdigit()}
-        is_symmetric = all(cells[i][j] == cells[j][i] for i in range(3) for j in range(i))
-        if (
-            len(pairs) == 3
-            and len(frozenset().union(*pairs)) <= 4
-            and not is_symmetric
-            and {cells[i][i] for i in range(3)} != {"0"}
-        ):
-            return None
+    if size == 3 == len(body.rows) and _are_three_edges([[*row[layout.first_column :], "", ""] for row in body.rows]):
+        return None
     return "this is a square table of numbers. For an adjacency matrix give --input-format matrix"
+
+
+def _are_three_edges(cells: list[list[str]]) -> bool:
+    """Whether three rows of three make good weighted edges on a few nodes, and a poor matrix."""
+    pairs = {frozenset(row[:2]) for row in cells if row[0] != row[1] and (row[0] + row[1]).isdigit()}
+    is_symmetric = all(cells[i][j] == cells[j][i] for i in range(3) for j in range(i))
+    has_empty_diagonal = all(cells[i][i] == "0" for i in range(3))
+    return len(pairs) == 3 and len(frozenset().union(*pairs)) <= 4 and not is_symmetric and not has_empty_diagonal
 
 
 def _values_for_names(rows: Rows, layout: Layout) -> str | None:
@@ -81,10 +79,7 @@ def _relation_in_the_middle(rows: Rows, layout: Layout) -> str | None:
     has_few_kinds = left + 1 not in body.numeric and 2 * len(middle) <= min(len(third), 2 * len(first), 12)
     shares_names = left + 2 not in body.numeric and 2 * len(third & first) >= len(third)
     if is_relation or shares_names or (has_names and has_few_kinds and not layout.has_header and body.width <= 4):
-        ends = f"{left + 1},{left + 3}"
-        return (
-            f"the second column looks like a relation between the others. Give --input-format sif or --columns {ends}"
-        )
+        return f"the second column looks like a relation. Give --input-format sif or --columns {left + 1},{left + 3}"
     return None
 
 
@@ -126,32 +121,3 @@ _DOUBTS = (
     _labels_in_front,
     _more_than_two_names,
 )
-
-
-def refuse_ragged_rows(rows: Rows, layout: Layout, may_be_adjacency_list: bool) -> None:
-    """Extra cells suggest a name that holds the separator, which would shift the columns."""
-    widths = rows.widths[rows.filled > layout.first_column + 1]
-    titled_width = max((column + 1 for column, title in enumerate(layout.titles) if title), default=0)
-    # Columns without a title are fine if all rows have them.
-    usual = max(titled_width, int(widths.min()) if len(widths) else layout.first_column + 2)
-    ragged = rows.filled > usual
-    if not layout.has_header and ragged.any() and not (may_be_adjacency_list and _lists_neighbours(rows, layout)):
-        if rows.dialect.separator == "\t":  # hardly a name holds a tab
-            return
-        if usual == layout.first_column + 2:  # some rows may leave out their weight
-            third = rows.column(usual)
-            ragged &= (rows.filled > usual + 1) | (np.isnan(third.numbers()) & ~third.starting_with(["{"]))
-    if ragged.any():
-        row = int(ragged.argmax())
-        inside = {" ": "a space", "\t": "a tab"}.get(rows.dialect.separator, repr(rows.dialect.separator))
-        others = "the header has" if layout.has_header else "others have"
-        remedy = f"If a name holds {inside}, put it in double quotes or give the right --delimiter"
-        if not layout.has_header:
-            remedy += "; --input-format adjlist reads lists of neighbours, and --columns 1,2 ignores extra cells"
-        raise rows.error(row, f"has {rows.filled[row]} cells where {others} {usual}. {remedy}")
-
-
-def _lists_neighbours(rows: Rows, layout: Layout) -> bool:
-    """Whether the rows each start with another node, and their third cells are mostly nodes too."""
-    firsts, seconds, thirds = (rows.column(layout.first_column + column).interned()[0] for column in range(3))
-    return len(firsts) == len(rows) and 2 * len(set(thirds).intersection(firsts + seconds)) >= len(thirds)

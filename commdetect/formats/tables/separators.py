@@ -23,7 +23,7 @@ def dialect_of(source: Source, settings: Settings) -> Dialect:
     marks = _comment_marks(settings.comment)
     if hint := _EXCEL_HINT.match(source.data):
         return Dialect(settings.separator or hint[1].decode(), (*marks, hint[0].decode().rstrip("\r\n")))
-    return Dialect(settings.separator or ranked_separators(source, marks)[0], marks)
+    return Dialect(settings.separator or _likeliest_separator(source, marks), marks)
 
 
 def _comment_marks(typed: str | None) -> tuple[str, ...]:
@@ -33,17 +33,16 @@ def _comment_marks(typed: str | None) -> tuple[str, ...]:
     return (typed,) if len(set(typed)) == 1 else tuple(typed)
 
 
-def ranked_separators(source: Source, marks: tuple[str, ...]) -> list[str]:
-    """The separators that split some line, likeliest first."""
+def _likeliest_separator(source: Source, marks: tuple[str, ...]) -> str:
     lines = _sample(source.data, marks)
     sample = "\n".join(lines)
-    ranks = {separator: _rank(separator, lines) for separator in SEPARATORS if separator in sample}
-    ranked = sorted(ranks, key=ranks.__getitem__)
-    if ranked[:1] == [","] and _has_only_decimal_commas(lines):
+    if not sample:  # nearly all rows are lone names, but lines outside the sample may have a separator
+        return next((separator for separator in SEPARATORS if separator.encode() in source.data), "\t")
+    separator = min((each for each in SEPARATORS if each in sample), key=lambda each: _rank(each, lines), default=" ")
+    if separator == "," and _has_only_decimal_commas(lines):
         source.notes.append("split at spaces, as every comma is inside a number (--delimiter , splits at those)")
-        return [" "]
-    # Lines outside the sample may have a separator, when nearly all rows are lone names.
-    return ranked or [next((separator for separator in SEPARATORS if separator.encode() in source.data), "\t")]
+        return " "
+    return separator
 
 
 def _sample(data: bytes, marks: tuple[str, ...]) -> list[str]:
