@@ -118,6 +118,17 @@ def _cell(value: Any) -> str:
     return printable(str(value).lower() if isinstance(value, bool) else str(value))
 
 
+def _column_blocks(widths: dict[str, int], room: int) -> list[list[str]]:
+    """Sets of columns that fit side by side, each led by the first. Names can wrap; a split number would be misread."""
+    first, *others = widths
+    blocks = [[first]]
+    for name in others:
+        if len(blocks[-1]) > 1 and sum(min(widths[each], 21) for each in [*blocks[-1], name]) > room:
+            blocks.append([first])
+        blocks[-1].append(name)
+    return blocks
+
+
 def show_table(table: "Table", stream: TextIO) -> None:
     """Draw a table. On a terminal it is cut to fit, and says what was left out; elsewhere it is complete."""
     from rich import box
@@ -136,20 +147,22 @@ def show_table(table: "Table", stream: TextIO) -> None:
     widths = {name: max(map(cell_len, [name, *column])) + 3 for name, column in cells.items()}
     if row_count(table) == 1 and sum(widths.values()) > console.width:
         cells, textual = {"quantity": list(cells), "value": [column[0] for column in cells.values()]}, {"quantity"}
+        blocks = [list(cells)]
     else:
-        # Names can wrap, but a number that is split or cut would be misread.
-        while len(cells) > 1 and sum(min(widths[name], 20) for name in cells) > console.width:
-            cells.popitem()
+        blocks = _column_blocks(widths, console.width)[: max(SHOWN_ROWS // (row_count(shown) + 3), 1)]
 
-    drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for name in cells:
-        drawn.add_column(name, justify="left" if name in textual else "right", no_wrap=name not in textual)
-        drawn.columns[-1].overflow = "fold"
-    for row in zip(*cells.values(), strict=True):
-        drawn.add_row(*row)
-    console.print(drawn)
+    for block in blocks:
+        drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for name in block:
+            drawn.add_column(name, justify="left" if name in textual else "right", no_wrap=name not in textual)
+            drawn.columns[-1].overflow = "fold"
+        for row in zip(*(cells[name] for name in block), strict=True):
+            drawn.add_row(*row)
+        if block is not blocks[0]:
+            console.print()
+        console.print(drawn)
     cuts = [f"{row_count(shown)} of {row_count(table):,} rows"] if row_count(shown) < row_count(table) else []
-    if "quantity" not in cells and len(cells) < len(table):
-        cuts.append(f"{len(cells)} of {len(table)} columns")
+    if (drawn_columns := len(set().union(*blocks))) < len(cells):
+        cuts.append(f"{drawn_columns} of {len(table)} columns")
     if cuts:
         console.print(f"Showing {' and '.join(cuts)}; -o FILE or a pipe gets them all.", style="dim")

@@ -1,9 +1,12 @@
 import csv
+import io
 from pathlib import Path
 
 import pytest
 
-from tests.graphs import BRIDGED_TRIANGLES
+import commdetect
+from commdetect.cli.terminal import show_table
+from tests.graphs import BRIDGED_TRIANGLES, parsed
 
 HALVES = "node,community\na,0\nb,0\nc,0\nd,1\ne,1\nf,1\n"
 
@@ -85,3 +88,11 @@ def test_one_row_has_no_pairs(cli):
 )
 def test_contradictions_are_usage_errors(cli, line, remedy):
     assert remedy in cli(*line.split(), status=2).stderr
+
+
+def test_a_narrow_terminal_shows_every_column_of_a_short_table(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    table, screen = commdetect.compare.table(parsed(BRIDGED_TRIANGLES), methods="louvain,leiden"), io.StringIO()
+    screen.isatty = lambda: True
+    show_table(table, screen)
+    assert all(name in screen.getvalue() for name in table) and screen.getvalue().count("louvain") == 2
