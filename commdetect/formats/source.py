@@ -10,9 +10,9 @@ import sys
 import zlib
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path, PurePath
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -152,21 +152,29 @@ def _read_within_limits(stream: IO[bytes], name: str) -> bytes:
     first = stream.read(LONGEST_LINE)
     if len(first) < LONGEST_LINE:
         return first
-    is_file = isinstance(stream, io.BufferedReader) and stream.seekable() and stream.tell() == len(first)
     has_lines = not _WITHOUT_LINES.match(first) and not _decompressor(first)
-    with nullcontext(stream) if is_file else SpooledTemporaryFile(_HELD_IN_MEMORY) as kept:
+    # A file is cheap to read again and a decompressor less so, but what a pipe gives must all be kept.
+    room = LARGEST_INPUT
+    if stream.seekable() and stream.tell() == len(first):
+        room = 0 if isinstance(stream, io.BufferedReader) else _HELD_IN_MEMORY
+    with SpooledTemporaryFile(_HELD_IN_MEMORY) as spool:
         size = open_line = 0
+
+        def from_the_start() -> IO[bytes]:
+            kept = spool if size <= room else stream
+            kept.seek(0)
+            return kept
+
         for chunk in chain([first], _chunks(stream)):
             line_end = _LINE_END.search(chunk) if has_lines else None
             if has_lines and open_line + (line_end.start() if line_end else len(chunk)) > LONGEST_LINE:
-                kept.seek(0)
-                line = 1 + sum(_line_ends(kept.read(LONGEST_LINE)) for _ in range(size // LONGEST_LINE))
+                line = 1 + sum(map(_line_ends, islice(_chunks(from_the_start()), size // LONGEST_LINE)))
                 raise InputError("the line is longer than the limit of 16 MiB; put one row on a line", name, line)
-            last_end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r"))
+            last_feed = chunk.rfind(b"\n")
+            last_end = max(last_feed, chunk.rfind(b"\r", last_feed + 1))
             open_line = len(chunk) - last_end - 1 if line_end else open_line + len(chunk)
             size += len(chunk)
             require_within_limit(size, name)
-            if not is_file:
-                kept.write(chunk)
-        kept.seek(0)
-        return kept.read(size)
+            if size <= room:
+                spool.write(chunk)
+        return from_the_start().read(size)

@@ -2,6 +2,7 @@ import bz2
 import gzip
 import io
 import lzma
+import os
 import random
 
 import pytest
@@ -60,8 +61,21 @@ def test_what_cannot_be_opened(tmp_path):
             read_network(path)
 
 
+def test_a_long_pipe(monkeypatch):
+    monkeypatch.setattr(source, "LONGEST_LINE", 100)
+    monkeypatch.setattr(source, "_HELD_IN_MEMORY", 200)
+    reading, writing = os.pipe()
+    os.write(writing, "".join(f"{node} {node + 1}\n" for node in range(300)).encode())
+    os.close(writing)
+    with os.fdopen(reading) as pipe:
+        monkeypatch.setattr("sys.stdin", pipe)
+        assert read_network("-").edge_count == 300
+
+
+@pytest.mark.parametrize("held", [150, 2000])
 @pytest.mark.parametrize("compress", [bytes, gzip.compress])
-def test_the_limits(read, monkeypatch, compress):
+def test_the_limits(read, monkeypatch, compress, held):
+    monkeypatch.setattr(source, "_HELD_IN_MEMORY", held)
     monkeypatch.setattr(source, "LONGEST_LINE", 100)
     monkeypatch.setattr(source, "LARGEST_INPUT", 1000)
     assert read(compress(b"a b\n" * 30 + b"x" * 98 + b" y\n")).node_count == 4

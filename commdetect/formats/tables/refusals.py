@@ -1,6 +1,5 @@
 """Tables that would read as an edge list, but not as the graph that their author meant."""
 
-
 from commdetect.formats.cells import is_number
 from commdetect.formats.listing import is_value_title, squashed
 from commdetect.formats.tables.layout import Layout
