@@ -13,6 +13,7 @@ from commdetect.kernels.numerals import parse_numerals
 from commdetect.kernels.spans import LENGTH_BITS, LENGTH_MASK, join_spans, padded
 
 _NUMERAL = re.compile(r"[-+]?(?:[0-9]++[.,]?[0-9]*+|[.,][0-9]++)(?:[eE][-+]?[0-9]+)?")
+_GROUPED_NUMERAL = re.compile(r"[-+]?[0-9]{1,3}(?:[.,' \u00a0\u202f][0-9]{3})+(?:[.,][0-9]+)?")
 _MISSING = re.compile(r"|-+|\.|\?|n/?a|[-+]?nan|none|null|<na>|[-+]?inf(inity)?|#[a-z/0]+[!?]?", re.IGNORECASE)
 
 
@@ -26,8 +27,8 @@ def is_missing(cell: str) -> bool:
 
 
 def holds_numbers(cells: Sequence[str], share: float = 1.0) -> bool:
-    """Whether there are numbers, and they are at least `share` of the cells that are not missing."""
-    others = [cell for cell in cells if not _NUMERAL.fullmatch(cell)]
+    """Whether numbers, even with thousands marks, are at least `share` of the cells that are not missing."""
+    others = [cell for cell in cells if not _NUMERAL.fullmatch(cell) and not _GROUPED_NUMERAL.fullmatch(cell)]
     numbers = len(cells) - len(others)
     return numbers > 0 and numbers >= share * (len(cells) - sum(map(is_missing, others)))
 

@@ -83,14 +83,15 @@ def _relation_in_the_middle(rows: Rows, layout: Layout) -> str | None:
 
 
 def _labels_in_front(rows: Rows, layout: Layout) -> str | None:
-    """Whether the first column only labels the edges, whose ends are in the next two."""
+    """Whether the first column only labels or weighs the edges, whose ends are in the next two."""
     body, left = layout.body, layout.first_column
     first, second, third = (body.names(left + column) for column in range(3))
     shares_names = left + 2 not in body.numeric and first.isdisjoint(second) and 2 * len(second & third) >= len(third)
     numbers_rows = squashed(layout.titles[left]) in _ROW_LABELS and len(first) == len(body.rows)
+    has_fractions = left in body.numeric and left + 1 not in body.numeric and any("." in cell for cell in first)
     are_alike = (left + 1 in body.numeric) == (left + 2 in body.numeric)
-    if second and are_alike and _has_three_columns(layout) and (shares_names or numbers_rows):
-        return f"the first column seems only to label the rows. If so give --columns {left + 2},{left + 3}"
+    if second and are_alike and _has_three_columns(layout) and (shares_names or numbers_rows or has_fractions):
+        return f"the first column seems to hold labels or values, not nodes. If so give --columns {left + 2},{left + 3}"
     return None
 
 
