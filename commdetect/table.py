@@ -60,13 +60,12 @@ def to_frame(table: Table) -> "pd.DataFrame":
 
     # An explicit dtype keeps pandas from scanning names, and from turning nodes that are dates or None into its own.
     columns = {name: values_of(column) for name, column in table.items()}
-    return pd.DataFrame(
-        {
-            name: pd.Series(values, dtype=object, copy=False) if values.dtype == object else values
-            for name, values in columns.items()
-        },
-        copy=False,
-    )
+    rows = pd.RangeIndex(row_count(table))
+    series = {
+        name: pd.Series(values, rows, object, copy=False) if values.dtype == object else values
+        for name, values in columns.items()
+    }
+    return pd.DataFrame(series, rows, copy=False)
 
 
 class FrameFunction(Protocol[Options]):

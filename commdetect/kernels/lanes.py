@@ -134,6 +134,36 @@ def where(typing_context: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
     return vector(types.uint64, chosen, otherwise), generate
 
 
+@intrinsic
+def add_capped(typing_context: Any, left: Any, right: Any) -> Any:
+    """The sum, which for integers stops at the largest value that they can hold."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        if left.is_float:
+            return builder.fadd(*arguments)
+        layout, name = arguments[0].type, f"llvm.sadd.sat.v{left.width}i{left.element.bitwidth}"
+        function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(layout, [layout, layout]), name)
+        return builder.call(function, arguments)
+
+    return left(left, right), generate
+
+
+RUN = 8
+
+
+@intrinsic
+def store_run(typing_context: Any, words: Any, index: Any, first: Any) -> Any:
+    """Write RUN words from `words[index]` on: `first`, and then each with 1 more in its upper half."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        run = _spread(context, builder, arguments[2], types.uint64, _Vector(types.uint64, RUN))
+        address = builder.gep(context.make_array(words)(context, builder, arguments[0]).data, [arguments[1]])
+        steps = run.type([step << 32 for step in range(RUN)])
+        builder.store(builder.add(run, steps), builder.bitcast(address, run.type.as_pointer()), align=8)
+
+    return types.none(words, types.int64, types.uint64), generate
+
+
 def _comparison(symbol: str) -> Any:
     @intrinsic
     def compare(typing_context: Any, left: Any, right: Any) -> Any:

@@ -13,7 +13,7 @@ from commdetect.measures.paths.chunks import on_threads
 from commdetect.measures.paths.cluster import on_cluster
 from commdetect.measures.paths.currents import current_scores
 from commdetect.measures.paths.layout import EVERY_ROOT, Layout
-from commdetect.measures.paths.shortest import path_credits
+from commdetect.measures.paths.shortest import path_scores
 from commdetect.network import Network, refuse_lengths
 from commdetect.reporting import counted, log
 
@@ -58,8 +58,7 @@ class Scoring:
             refuse_lengths(network, "random-walk")
             return current_scores(layout, self.threads)
         run = on_threads(self.threads) if self.client is None else on_cluster(self.client)
-        by_load, stream = self.measure == Measure.LOAD, random_stream(self.seed, draw)
-        return layout.edge_scores(path_credits(layout, 0, network.edge_count, by_load, self.roots, stream, run) / 2)
+        return path_scores(layout, self.measure == Measure.LOAD, self.roots, random_stream(self.seed, draw), run)
 
 
 def _networkx_load(network: Network) -> Array:

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from commdetect import InputError, UsageError, edge_betweenness
-from commdetect.measures.paths import currents, layout
+from commdetect.measures.paths import currents, layout, twins
 from tests import reference
 from tests.graphs import (
     BRIDGED_TRIANGLES,
@@ -216,3 +216,14 @@ def test_options_are_never_ignored(options, remedy):
 @pytest.mark.parametrize("nodes", [0, 3])
 def test_no_edges(measure, nodes):
     assert edge_betweenness(nx.empty_graph(nodes), measure=measure, ties=True).shape == (0, 5)
+
+
+@pytest.mark.parametrize("measure", ["shortest-path", "load"])
+@pytest.mark.parametrize("seed", range(5))
+def test_twins_share_one_search(monkeypatch, measure, seed):
+    monkeypatch.setattr(twins, "_LEAST_NODES", 3)
+    graph = nx.gnm_random_graph(9, 14, seed=seed)
+    for copy, original in enumerate([0, 0, 1, 1, 2, 3, 3], 9):
+        graph.add_edges_from([(copy, other) for other in [*graph[original], *[original] * (original % 2)]])
+    graph.add_edge(0, 20)  # which makes node 0 heavier than its copies
+    assert by_edge(edge_betweenness(graph, measure=measure)) == close_to(DEFINITIONS[measure](graph))

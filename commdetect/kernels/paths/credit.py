@@ -7,23 +7,49 @@ child's share, and a parent's share is its own demand's plus its children's, so 
 import numpy as np
 
 from commdetect.arrays import Array
-from commdetect.kernels.jit import lean
-from commdetect.kernels.lanes import filled, less, load, store, total, where
+from commdetect.kernels.jit import lean, signed
+from commdetect.kernels.lanes import add_capped, equal, filled, less, load, store, total, where
 from commdetect.kernels.paths.links import HALF, ONE
 
 MOST_PATHS = 1e280
 """Above this a count is about to overflow, or its share to lose digits."""
 
+_FEW_PATHS = np.iinfo(np.int16).max
+
 
 @lean
-def count_paths(arcs: Array, tails: Array, roots: Array, node_count: int, paths: Array) -> None:
+def count_paths(
+    arcs: Array, tails: Array, roots: Array, node_count: int, few_paths: Array, paths: Array, limit: float
+) -> bool:
+    """Fill `paths`, and say whether all are within `limit`. Most counts fit 16 bits, which is a quarter of the work."""
+    add_up_paths(arcs, tails, roots, node_count, few_paths)
+    too_many = np.uint64(0)
     for node in range(node_count):
-        store(paths, node, 0.0)
+        too_many |= equal(load(few_paths, node), _FEW_PATHS)
+        store(paths, node, load(few_paths, node))
+    if not too_many:
+        return True
+    add_up_paths(arcs, tails, roots, node_count, paths)
+    too_many = np.uint64(0)
+    for node in range(node_count):
+        too_many |= less(limit, load(paths, node))
+    return not too_many
+
+
+@lean
+def add_up_paths(arcs: Array, tails: Array, roots: Array, node_count: int, paths: Array) -> None:
+    for node in range(node_count):
+        store(paths, node, 0)
     for lane in range(len(roots)):
-        store(paths, roots[lane], where(1 << lane, 1.0, filled(paths, 0.0)))
+        store(paths, roots[lane], where(1 << lane, 1, filled(paths, 0)))
+    count, previous = filled(paths, 0), -1
     for arc in arcs:
-        parent, child = tails[arc >> HALF], tails[arc >> HALF ^ ONE]
-        store(paths, child, load(paths, child) + where(arc, load(paths, parent), 0.0))
+        parent, child = tails[arc >> HALF], signed(tails[arc >> HALF ^ ONE])
+        # Rather than wait for the store just made, go on from `count` and read the spare last row instead.
+        repeats, previous = -signed(child == previous), child
+        count = where(repeats, count, load(paths, child & ~repeats | node_count & repeats))
+        count = add_capped(count, where(arc, load(paths, parent), 0))
+        store(paths, child, count)
 
 
 @lean
@@ -35,11 +61,3 @@ def send_credit(arcs: Array, tails: Array, paths: Array, shares: Array, credits:
         share = where(arc, load(shares, child), 0.0)
         store(shares, parent, load(shares, parent) + share)
         credits[(arc >> HALF >> ONE) - np.uint64(first_place)] += total(load(paths, parent) * share)
-
-
-@lean
-def has_too_many(paths: Array, node_count: int, limit: float) -> bool:
-    lanes = np.uint64(0)
-    for node in range(node_count):
-        lanes |= less(limit, load(paths, node))
-    return lanes != 0

@@ -4,9 +4,11 @@ A level is found from whichever side has fewer edges to look at: the frontier, o
 to reach (Beamer et al. 2012). The result is a flat list of arcs, so later passes need no inner loops to mispredict.
 """
 
+import numpy as np
+
 from commdetect.arrays import Array
 from commdetect.kernels.jit import lean, signed
-from commdetect.kernels.lanes import load, store, where
+from commdetect.kernels.lanes import RUN, load, store, store_run, where
 from commdetect.kernels.paths.blocks import Blocks
 from commdetect.kernels.paths.links import HALF, HIGH, LOW, ONE, REVERSED, ZERO
 from commdetect.kernels.paths.sweep import Search
@@ -43,14 +45,21 @@ def search_by_hops(blocks: Blocks, block: int, roots: Array, search: Search, wit
         else:
             waiting_size = _still_waiting(waiting, waiting_size, unseen)
             nodes, size, own_lanes, other_lanes, turn = waiting, waiting_size, unseen, fresh, REVERSED
+        # List the nodes' slots several at a time, so that a low degree takes no loop; then keep those that lanes cross.
+        listed = arc_count
         for index in range(size):
             node = nodes[index]
-            lanes = own_lanes[node]
-            for slot in range(starts[base + node], stops[base + node]):
-                word = slots[slot]
-                crossing = lanes & other_lanes[word & LOW]
-                arcs[arc_count] = (word & HIGH ^ turn) | crossing
-                arc_count += crossing != 0
+            at, item = listed, np.uint64(starts[base + node]) << HALF | own_lanes[node]
+            listed += signed(stops[base + node] - starts[base + node])
+            store_run(arcs, at, item)
+            while at + RUN < listed:
+                at, item = at + RUN, item + np.uint64(RUN << 32)
+                store_run(arcs, at, item)
+        for at in range(level_start, listed):
+            word = slots[arcs[at] >> HALF]
+            crossing = arcs[at] & other_lanes[word & LOW]
+            arcs[arc_count] = (word & HIGH ^ turn) | crossing
+            arc_count += crossing != 0
 
         for index in range(frontier_size):
             fresh[frontier[index]] = 0

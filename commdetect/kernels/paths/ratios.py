@@ -16,7 +16,7 @@ import numpy as np
 from commdetect.arrays import Array
 from commdetect.kernels.jit import lean
 from commdetect.kernels.lanes import equal, filled, less, load, store, total, where
-from commdetect.kernels.paths.credit import count_paths
+from commdetect.kernels.paths.credit import add_up_paths
 from commdetect.kernels.paths.links import HALF, ONE
 from commdetect.kernels.paths.sweep import Sweep
 
@@ -28,7 +28,7 @@ SCALE = 2.0**400
 def count_unbounded_paths(
     arcs: Array, tails: Array, roots: Array, node_count: int, paths: Array, powers: Array
 ) -> None:
-    count_paths(arcs[:0], tails, roots, node_count, paths)
+    add_up_paths(arcs[:0], tails, roots, node_count, paths)
     one = filled(paths, 1.0)
     for node in range(node_count):
         store(powers, node, 0)

@@ -15,7 +15,7 @@ from commdetect.kernels.jit import flag, lean, signed
 from commdetect.kernels.lanes import equal, filled, less, load, pick, store, total, where
 from commdetect.kernels.paths.batches import Batches
 from commdetect.kernels.paths.blocks import Blocks
-from commdetect.kernels.paths.credit import MOST_PATHS, count_paths, has_too_many, send_credit
+from commdetect.kernels.paths.credit import MOST_PATHS, count_paths, send_credit
 from commdetect.kernels.paths.links import HALF, HIGH, ONE
 from commdetect.kernels.paths.scoring import find_arcs
 from commdetect.kernels.paths.sweep import Sweep
@@ -46,8 +46,8 @@ def choose_sides(blocks: Blocks, block: int, place: int, length: int, pivot: Piv
     """Choose the smaller side as roots, and list the other as targets. Returns False if path counts overflow."""
     sweep, facts, node_count = pivot.sweep, pivot.facts[0], signed(blocks.node_counts[block])
     tails, distances = blocks.links.tails, sweep.search.distances
-    count_paths(sweep.search.arcs[: facts.arc_count], tails, tails[2 * place : 2 * place + 2], node_count, sweep.paths)
-    if has_too_many(sweep.paths, node_count, MOST_PATHS**0.5):
+    arcs, ends = sweep.search.arcs[: facts.arc_count], tails[2 * place : 2 * place + 2]
+    if not count_paths(arcs, tails, ends, node_count, sweep.few_paths, sweep.paths, MOST_PATHS**0.5):
         return False
     excess = 0
     for node in range(node_count):
@@ -90,11 +90,12 @@ def add_new_routes(
         target = targets[index]
         needed[target] = in_use & ~less(load(distances, target), across + pick(load(end_distances, target), far))
     arcs = sweep.search.arcs[_keep_needed(sweep.search.arcs, arc_count, tails, needed) : arc_count]
-    count_paths(arcs, tails, roots, node_count, paths)
+    if not count_paths(arcs, tails, roots, node_count, sweep.few_paths, paths, MOST_PATHS):
+        return False
 
     for node in range(node_count):
         store(shares, node, 0.0)
-    moved_from_roots, overflowed = filled(paths, 0.0), np.uint64(0)
+    moved_from_roots = filled(paths, 0.0)
     for index in range(facts.target_count):
         target = targets[index]
         if needed[target]:
@@ -106,11 +107,10 @@ def add_new_routes(
             store(shares, target, where(affected, flow / left, 0.0))
             moved_from_roots = moved_from_roots + flow
             moved[target] += total(flow)
-            overflowed |= less(MOST_PATHS, left)
     for lane in range(len(roots)):
         moved[roots[lane]] += pick(moved_from_roots, lane)
     send_credit(arcs, tails, paths, shares, credits, block)
-    return overflowed == 0
+    return True
 
 
 @lean

@@ -1,10 +1,8 @@
 """Edge scores from batches of roots: search, give every node its demand, and send that back to the roots."""
 
-import numpy as np
-
 from commdetect.arrays import Array
 from commdetect.kernels.jit import flag, kernel, lean, signed
-from commdetect.kernels.lanes import filled, less, load, store, where
+from commdetect.kernels.lanes import filled, load, store, where
 from commdetect.kernels.paths.batches import Batches
 from commdetect.kernels.paths.blocks import Blocks
 from commdetect.kernels.paths.credit import MOST_PATHS, count_paths, send_credit
@@ -74,17 +72,13 @@ def score_batch(
             return True
     if powers is not None:
         count_unbounded_paths(arcs, tails, roots, node_count, paths, powers)
-    else:
-        count_paths(arcs, tails, roots, node_count, paths)
-        overflowed = np.uint64(0)
+    elif not count_paths(arcs, tails, roots, node_count, sweep.few_paths, paths, MOST_PATHS):
+        return False
+    elif not is_sampled:
         for node in range(node_count):
-            overflowed |= less(MOST_PATHS, load(paths, node))
             store(shares, node, root_weights * weights[node] / load(paths, node))
-        if overflowed:
-            return False
-        if not is_sampled:
-            send_credit(arcs, tails, paths, shares, credits, first_place)
-            return True
+        send_credit(arcs, tails, paths, shares, credits, first_place)
+        return True
     send_by_ratio(arcs, tails, root_weights, weights, sweep, powers, is_sampled, credits, first_place)
     if by_load:
         # A pair's load differs by direction, so it cannot be scaled as betweenness is. But the scaled betweenness less

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from commdetect.arrays import Array
-from commdetect.kernels.lanes import lane_rows
+from commdetect.kernels.lanes import RUN, lane_rows
 from commdetect.kernels.tournament import new_tournament
 
 
@@ -32,6 +32,7 @@ class Sweep(NamedTuple):
     search: Search
     measured: Measured | None
     paths: Array  # vectors: the number of shortest paths from each root
+    few_paths: Array  # the same in 16 bits
     shares: Array  # vectors: the flow that enters the node, for each of those paths
 
 
@@ -48,12 +49,13 @@ class SweepSize(NamedTuple):
 
 def new_sweep(size: SweepSize, lengths: Array | None) -> Sweep:
     node_count, edge_count, width = size
-    # A lane crosses an edge at most once. Real searches share most arcs, and never touch most of this memory.
-    arcs = np.empty(min(width, node_count) * edge_count + 1, np.uint64)
+    # A lane crosses an edge at most once, and a level is listed before it is sifted.
+    # Real searches share most arcs, and never touch most of this memory.
+    arcs = np.empty((min(width, node_count) + 2) * edge_count + RUN, np.uint64)
     distances = lane_rows(node_count, np.int32 if lengths is None else np.int64, width)
     search = Search(arcs, distances, *np.zeros((4, node_count + 1), np.uint32))
     measured = None
     if lengths is not None:
         measured = Measured(lengths, new_tournament(node_count), np.empty(2 * edge_count, np.uint32))
-    paths, shares = (lane_rows(node_count, np.float64, width) for _ in range(2))
-    return Sweep(search, measured, paths, shares)
+    paths, shares = (lane_rows(node_count + 1, np.float64, width) for _ in range(2))
+    return Sweep(search, measured, paths, lane_rows(node_count + 1, np.int16, width), shares)

@@ -52,9 +52,13 @@ class Layout:
         """The places of the edges that lie on no cycle."""
         return self.first_places[self.blocks.edge_counts[self.first_places] == 1]
 
-    def batch_roots(self, first: int, stop: int, samples: int, stream: Array) -> int:
-        """Fill `batches` for the blocks in these places, and return how many there are."""
-        return batch_blocks(self.blocks, first, stop, samples, stream, self.choice, self.batches)
+    def batch_roots(self, first: int, stop: int, samples: int, stream: Array, weights: Array | None = None) -> int:
+        """Fill `batches` for the blocks in these places, and return how many there are.
+
+        `weights` says what each node stands for as a root, if not for itself.
+        """
+        blocks = self.blocks if weights is None else self.blocks._replace(weights=weights)
+        return batch_blocks(blocks, first, stop, samples, stream, self.choice, self.batches)
 
     def edge_scores(self, by_place: Array) -> Array:
         """Put scores into edge order. By any measure, a bridge scores the number of pairs that it separates."""

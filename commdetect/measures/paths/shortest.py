@@ -9,16 +9,32 @@ import numpy as np
 from commdetect.arrays import Array
 from commdetect.measures.paths.chunks import Runner, Scorer, plan_chunks
 from commdetect.measures.paths.layout import EVERY_ROOT, Layout
+from commdetect.measures.paths.twins import Twins
 from commdetect.reporting import LONG_WAIT_SECONDS, log, progress, rough_duration
 
 _FORECAST_AFTER_SECONDS = 3
 
 
+def path_scores(layout: Layout, by_load: bool, samples: int, stream: Array, run: Runner) -> Array:
+    """Every edge's score, in edge order."""
+    twins = Twins(layout, samples)
+    credits = path_credits(layout, 0, layout.network.edge_count, by_load, samples, stream, run, twins.root_weights)
+    twins.share(credits)
+    return layout.edge_scores(credits / 2)
+
+
 def path_credits(
-    layout: Layout, first: int, stop: int, by_load: bool, samples: int, stream: Array, run: Runner
+    layout: Layout,
+    first: int,
+    stop: int,
+    by_load: bool,
+    samples: int,
+    stream: Array,
+    run: Runner,
+    root_weights: Array | None = None,
 ) -> Array:
     """The credit from every root, which is twice the score, for the places from `first` to `stop`. Bridges get none."""
-    chunks = plan_chunks(layout, layout.batch_roots(first, stop, samples, stream))
+    chunks = plan_chunks(layout, layout.batch_roots(first, stop, samples, stream, root_weights))
     scorer = Scorer(layout.blocks, layout.batches, layout.sweep_size, layout.lengths, samples, by_load)
     credits = np.zeros(stop - first)
     results: Any = run(scorer, chunks)
