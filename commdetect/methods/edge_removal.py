@@ -29,7 +29,9 @@ class EdgeRemoval:
         self.layout, self.threads = layout, min(threads_that_fit(scoring.threads, size.most_bytes()), MOST_CHUNKS)
         self.sweeps = [new_sweep(size, layout.lengths) for _ in range(self.threads)]
         pivot_sweep = new_sweep(size._replace(width=PIVOT_WIDTH), layout.lengths)
-        pivot = Pivot(pivot_sweep, np.empty(size.nodes + 1, np.uint32), np.zeros(1, PIVOT))
+        pivot = Pivot(
+            pivot_sweep, np.empty(size.nodes + 1, np.uint32), np.empty(size.nodes, np.int32), np.zeros(1, PIVOT)
+        )
         credits = np.empty((MOST_CHUNKS, edge_count + size.nodes))
         self.work = Work(np.zeros(1, JOB), layout.blocks, layout.batches, pivot, credits, scoring.roots)
         self.job = self.work.job[0]

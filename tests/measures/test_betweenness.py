@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from commdetect import InputError, UsageError, edge_betweenness
-from commdetect.measures.paths import currents, layout, twins
+from commdetect.measures.paths import currents, layout, shortest
 from tests import reference
 from tests.graphs import (
     BRIDGED_TRIANGLES,
@@ -221,7 +221,7 @@ def test_no_edges(measure, nodes):
 @pytest.mark.parametrize("measure", ["shortest-path", "load"])
 @pytest.mark.parametrize("seed", range(5))
 def test_twins_share_one_search(monkeypatch, measure, seed):
-    monkeypatch.setattr(twins, "_LEAST_NODES", 3)
+    monkeypatch.setattr(shortest, "_LARGE_BLOCK", 3)
     graph = nx.gnm_random_graph(9, 14, seed=seed)
     for copy, original in enumerate([0, 0, 1, 1, 2, 3, 3], 9):
         graph.add_edges_from([(copy, other) for other in [*graph[original], *[original] * (original % 2)]])

@@ -21,6 +21,7 @@ from commdetect.kernels.paths.links import HALF, LOW, Links
 class Blocks(NamedTuple):
     links: Links  # its edges are places
     weights: Array  # by stored node
+    leads: Array  # by stored node: see `hops.py`
     edge_counts: Array  # by block
     node_counts: Array  # by block
     edges: Array  # by place: the graph's edge
@@ -44,7 +45,9 @@ class Walk(NamedTuple):
 def empty_blocks(edge_count: int) -> Blocks:
     starts, stops, tails = np.zeros((3, 2 * edge_count), np.uint32)
     links = Links(starts, stops, np.zeros(2 * edge_count, np.uint64), tails)
-    return Blocks(links, np.zeros(2 * edge_count), *np.zeros((3, edge_count), np.uint32))
+    return Blocks(
+        links, np.zeros(2 * edge_count), np.zeros(2 * edge_count, np.int32), *np.zeros((3, edge_count), np.uint32)
+    )
 
 
 def new_walk(node_count: int, edge_count: int) -> Walk:

@@ -2,20 +2,24 @@
 
 A level is found from whichever side has fewer edges to look at: the frontier, or the nodes that some lane has still
 to reach (Beamer et al. 2012). The result is a flat list of arcs, so later passes need no inner loops to mispredict.
+
+Lanes share an arc only if they cross it at the same level. Each root therefore has a *lead*, and starts that many
+levels early. Any leads give the same answer; with each root's distance from the bulk of the graph, lanes run in step.
 """
 
 import numpy as np
 
 from commdetect.arrays import Array
-from commdetect.kernels.jit import lean, signed
-from commdetect.kernels.lanes import RUN, load, store, store_run, where
+from commdetect.kernels.bits import lowest_bit
+from commdetect.kernels.jit import flag, kernel, lean, signed
+from commdetect.kernels.lanes import RUN, equal, filled, load, pick, store, store_run, where
 from commdetect.kernels.paths.blocks import Blocks
 from commdetect.kernels.paths.links import HALF, HIGH, LOW, ONE, REVERSED, ZERO
 from commdetect.kernels.paths.sweep import Search
 
 
 @lean
-def search_by_hops(blocks: Blocks, block: int, roots: Array, search: Search, with_distances: bool) -> int:
+def search_by_hops(blocks: Blocks, block: int, roots: Array, leads: Array, search: Search, with_distances: bool) -> int:
     """Fill `search.arcs`, and `search.distances` if asked. Returns the number of arcs."""
     starts, stops, slots, tails = blocks.links
     arcs, distances, unseen, fresh, frontier, waiting = search
@@ -23,12 +27,22 @@ def search_by_hops(blocks: Blocks, block: int, roots: Array, search: Search, wit
     for node in range(node_count):
         unseen[node] = (1 << len(roots)) - 1
         waiting[node] = node
+    level, lane_leads = signed(-leads[roots[0]]), filled(distances, 0)
     for lane in range(len(roots)):
-        frontier[lane], fresh[roots[lane]] = roots[lane], 1 << lane
+        level = -leads[roots[lane]] if -leads[roots[lane]] < level else level
+        lane_leads = where(1 << lane, leads[roots[lane]], lane_leads)
 
-    frontier_size, waiting_size, waiting_slots = len(roots), node_count, 2 * signed(blocks.edge_counts[block])
-    arc_count = level = 0
-    while frontier_size:
+    frontier_size, waiting_size, waiting_slots = 0, node_count, 2 * signed(blocks.edge_counts[block])
+    arc_count, unstarted = 0, np.uint64((1 << len(roots)) - 1)
+    while frontier_size or unstarted:
+        starting = unstarted & equal(lane_leads, -level)
+        unstarted ^= starting
+        while starting:
+            root = frontier[frontier_size] = roots[lowest_bit(starting)]
+            frontier_size += fresh[root] == 0
+            fresh[root] |= ONE << np.uint64(lowest_bit(starting))
+            starting &= starting - ONE
+
         frontier_slots = 0
         for index in range(frontier_size):
             node = frontier[index]
@@ -37,7 +51,7 @@ def search_by_hops(blocks: Blocks, block: int, roots: Array, search: Search, wit
             frontier_slots += degree
             waiting_slots -= degree * (unseen[node] == 0)
             if with_distances:
-                store(distances, node, where(fresh[node], level, load(distances, node)))
+                store(distances, node, where(fresh[node], lane_leads + level, load(distances, node)))
 
         level_start = arc_count
         if frontier_slots <= waiting_slots:
@@ -80,3 +94,15 @@ def _still_waiting(waiting: Array, size: int, unseen: Array) -> int:
         node = waiting[kept] = waiting[index]
         kept += unseen[node] != 0
     return kept
+
+
+@kernel
+def set_leads(blocks: Blocks, block: int, landmarks: Array, search: Search) -> None:
+    """Give each node of a block its mean distance from some landmarks as its lead."""
+    leads = blocks.leads[2 * block :]
+    search_by_hops(blocks, block, landmarks, leads, search, flag(True))
+    for node in range(blocks.node_counts[block]):
+        distances, distance_sum = load(search.distances, node), 0
+        for lane in range(len(landmarks)):
+            distance_sum += pick(distances, lane)
+        leads[node] = distance_sum // len(landmarks)

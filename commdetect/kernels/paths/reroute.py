@@ -30,6 +30,7 @@ class Pivot(NamedTuple):
 
     sweep: Sweep
     targets: Array  # the larger side
+    leads: Array  # each root's distance from its own end, which brings all lanes to the other side in step
     facts: Array  # one PIVOT record; the near lane is that of the smaller side's end
 
 
@@ -37,7 +38,9 @@ class Pivot(NamedTuple):
 def search_from_ends(blocks: Blocks, block: int, place: int, pivot: Pivot) -> bool:
     """Search the block, without the edge at `place`, from that edge's ends. Says whether they are still connected."""
     ends, sweep = blocks.links.tails[2 * place : 2 * place + 2], pivot.sweep
-    pivot.facts[0].arc_count = find_arcs(blocks, block, ends, sweep.search, sweep.measured, flag(True))
+    pivot.facts[0].arc_count = find_arcs(
+        blocks, block, ends, blocks.leads[2 * block :], sweep.search, sweep.measured, flag(True)
+    )
     return sweep.search.unseen[ends[0]] == 0
 
 
@@ -57,7 +60,7 @@ def choose_sides(blocks: Blocks, block: int, place: int, length: int, pivot: Piv
     for node in range(node_count):
         gap = pick(load(distances, node), 1 - near) - pick(load(distances, node), near)
         chosen[node] = blocks.weights[2 * block + node] * (gap >= length)
-        pivot.targets[target_count] = node
+        pivot.targets[target_count], pivot.leads[node] = node, pick(load(distances, node), near)
         target_count += gap <= -length
     facts.length, facts.near_lane, facts.target_count = length, near, target_count
     return True
@@ -76,7 +79,7 @@ def add_new_routes(
     tails, paths, shares, distances = blocks.links.tails, sweep.paths, sweep.shares, sweep.search.distances
     end_distances, end_paths, targets = pivot.sweep.search.distances, pivot.sweep.paths, pivot.targets
     near, far = facts.near_lane, 1 - facts.near_lane
-    arc_count = find_arcs(blocks, block, roots, sweep.search, sweep.measured, flag(True))
+    arc_count = find_arcs(blocks, block, roots, pivot.leads, sweep.search, sweep.measured, flag(True))
 
     # From each root across the edge: how far it was, by how many paths, and for how many nodes.
     across, paths_across, root_weights = filled(distances, 0), filled(paths, 0.0), filled(paths, 0.0)

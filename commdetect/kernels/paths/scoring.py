@@ -15,10 +15,16 @@ from commdetect.kernels.paths.walkers import send_walkers
 
 @lean
 def find_arcs(
-    blocks: Blocks, block: int, roots: Array, search: Search, measured: Measured | None, with_distances: bool
+    blocks: Blocks,
+    block: int,
+    roots: Array,
+    leads: Array,
+    search: Search,
+    measured: Measured | None,
+    with_distances: bool,
 ) -> int:
     if measured is None:
-        return search_by_hops(blocks, block, roots, search, with_distances)
+        return search_by_hops(blocks, block, roots, leads, search, with_distances)
     return search_by_length(blocks, block, roots, search, measured)
 
 
@@ -61,7 +67,8 @@ def score_batch(
     block, start = signed(batches.blocks[batch]), batches.starts[batch]
     roots, node_count = batches.roots[start : batches.starts[batch + 1]], signed(blocks.node_counts[block])
     weights, is_sampled = blocks.weights[2 * block : 2 * block + node_count], node_count > samples
-    arcs = sweep.search.arcs[: find_arcs(blocks, block, roots, sweep.search, sweep.measured, is_sampled)]
+    leads = blocks.leads[2 * block :]
+    arcs = sweep.search.arcs[: find_arcs(blocks, block, roots, leads, sweep.search, sweep.measured, is_sampled)]
     root_weights = filled(paths, 0.0)
     for lane in range(len(roots)):
         root_weights = where(1 << lane, batches.weights[start + lane], root_weights)

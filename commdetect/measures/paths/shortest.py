@@ -7,20 +7,37 @@ from typing import Any
 import numpy as np
 
 from commdetect.arrays import Array
+from commdetect.kernels.paths.hops import set_leads
+from commdetect.kernels.paths.sweep import SweepSize, new_sweep
 from commdetect.measures.paths.chunks import Runner, Scorer, plan_chunks
 from commdetect.measures.paths.layout import EVERY_ROOT, Layout
 from commdetect.measures.paths.twins import Twins
 from commdetect.reporting import LONG_WAIT_SECONDS, log, progress, rough_duration
 
+_LARGE_BLOCK = 500
+_SPARSE = 3
+_LANDMARKS = 16
 _FORECAST_AFTER_SECONDS = 3
 
 
 def path_scores(layout: Layout, by_load: bool, samples: int, stream: Array, run: Runner) -> Array:
     """Every edge's score, in edge order."""
-    twins = Twins(layout, samples)
+    sizes = layout.block_sizes()[0]
+    by_hops = layout.network.lengths is None
+    worth_preparing = layout.first_places[(sizes >= _LARGE_BLOCK) & (sizes <= samples) & by_hops].tolist()
+    _set_leads(layout, worth_preparing)
+    twins = Twins(layout, worth_preparing)
     credits = path_credits(layout, 0, layout.network.edge_count, by_load, samples, stream, run, twins.root_weights)
     twins.share(credits)
     return layout.edge_scores(credits / 2)
+
+
+def _set_leads(layout: Layout, blocks: list[int]) -> None:
+    for block in blocks:
+        size = SweepSize(int(layout.blocks.node_counts[block]), int(layout.blocks.edge_counts[block]), _LANDMARKS)
+        if size.edges < _SPARSE * size.nodes:  # in a denser block, nearby roots are in step already
+            landmarks = (np.arange(_LANDMARKS) * size.nodes // _LANDMARKS).astype(np.uint32)
+            set_leads(layout.blocks, block, landmarks, new_sweep(size, None).search)
 
 
 def path_credits(

@@ -10,18 +10,15 @@ from commdetect.arrays import Array
 from commdetect.measures.paths.layout import Layout
 from commdetect.network import edge_keys
 
-_LEAST_NODES = 500
 _LEAST_SHARE = 0.03
 
 
 class Twins:
-    def __init__(self, layout: Layout, samples: int) -> None:
+    def __init__(self, layout: Layout, blocks: list[int]) -> None:
         self.root_weights = layout.blocks.weights
         self._alike: list[tuple[Array, Array]] = []
-        sizes = layout.block_sizes()[0]
-        if layout.network.lengths is None:
-            for block in layout.first_places[(sizes >= _LEAST_NODES) & (sizes <= samples)].tolist():
-                self._merge_roots(layout, block)
+        for block in blocks:
+            self._merge_roots(layout, block)
 
     def _merge_roots(self, layout: Layout, block: int) -> None:
         blocks = layout.blocks
@@ -50,6 +47,8 @@ def _leaders(starts: Array, neighbours: Array, weights: Array) -> Array:
     apart = np.add.reduceat(codes.take(neighbours), starts) + (codes[-1:] | 1) * weights.astype(np.uint64)
     leaders = np.arange(len(starts))
     for signatures in apart, apart + codes[:-1]:  # twins that are not joined by an edge, and twins that are
-        _, firsts, sets = np.unique(signatures, return_index=True, return_inverse=True)
-        leaders = np.minimum(leaders, firsts[sets])
+        order = np.argsort(signatures)
+        begins = np.flatnonzero(np.diff(signatures[order], prepend=~signatures[order[:1]]))
+        firsts = np.repeat(np.minimum.reduceat(order, begins), np.diff(begins, append=len(order)))
+        leaders[order] = np.minimum(leaders[order], firsts)
     return leaders
