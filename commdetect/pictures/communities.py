@@ -15,7 +15,7 @@ from commdetect.formats.files import OutputFiles
 from commdetect.methods.threshold import ThresholdPartition
 from commdetect.network import Column, Graph, Network, as_network
 from commdetect.partition import Grouping, Partition, as_partition
-from commdetect.pictures.maps import NodeMap, map_of
+from commdetect.pictures.maps import LEAST_NUMBERED, NodeMap, map_of
 from commdetect.pictures.palette import BLUE, GREY, HEX, INK, community_colours
 from commdetect.pictures.sheet import Sheet, dot
 from commdetect.pictures.style import KEY_HEIGHT, MAP_HEIGHT, PAGE_WIDTH, Picture, house_style
@@ -88,7 +88,7 @@ def _key(sheet: Sheet, partition: Partition) -> None:
     coloured, singles = np.count_nonzero(partition.sizes > 1), int(np.count_nonzero(partition.sizes == 1))
     entries: dict[str, dict[str, Any]] = {}
     if coloured > GREY:
-        entries["# numbers the largest communities; colours repeat"] = {}
+        entries["Colours repeat" + "; #N marks community N" * int(partition.sizes[0] >= LEAST_NUMBERED)] = {}
     elif coloured:
         entries = {"Community": {}} | {str(community): dot(HEX[community]) for community in range(coloured)}
     if singles:

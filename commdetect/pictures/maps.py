@@ -8,21 +8,23 @@ from matplotlib.collections import PatchCollection
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Wedge
 
-from commdetect.arrays import Array, offsets_of
+from commdetect.arrays import Array, offsets_of, ranked
 from commdetect.network import Network
 from commdetect.partition import Partition
 from commdetect.pictures.layout import NODE_RADIUS, community_links, disc_layout, node_layout
 from commdetect.pictures.palette import GREY, HEX, INK, RGBA, ink_on
-from commdetect.pictures.sheet import SMALLEST_TEXT, Sheet, fitted
+from commdetect.pictures.sheet import SMALLEST_TEXT, Sheet, fitted, size_inside
 from commdetect.pictures.text import label, text_width
 from commdetect.reporting import counted
 
 MOST_NODES, MOST_EDGES = 6000, 100_000
-_MOST_COMMUNITIES = 150
+LEAST_NUMBERED = 4
+"""A smaller community is not worth a number or a named hub."""
+_COMMUNITIES_DRAWN, _SHARE_OF_NODES_DRAWN = (80, 800), 0.95
 _LINKS_A_COMMUNITY = 4
 _MOST_SCALE = 34.0
-_FEW_NODES, _LEADING_NODES = 150, 36
-_ABOVE_FIRST = np.exp(1j * np.radians([90, 135, 45, 180, 0, 225, 315, 270]))
+_FEW_NODES, _LEADERS = 150, 36
+_AROUND = np.exp(1j * np.radians([90, 135, 45, 180, 0, 225, 315, 270]))
 
 
 def is_large(network: Network) -> bool:
@@ -33,14 +35,6 @@ def map_of(partition: Partition, width: float, most_height: float) -> "NodeMap |
     return (CommunityMap if is_large(partition.network) else NodeMap)(partition, width, most_height)
 
 
-def _leaders_first(labels: Array, importance: Array) -> Array:
-    """The nodes by falling importance, but with the most important of each community ahead of the rest."""
-    order = np.argsort(-importance, kind="stable")
-    is_leader = np.zeros(len(order), bool)
-    is_leader[np.unique(labels[order], return_index=True)[1]] = True
-    return order[np.argsort(~(is_leader & (np.bincount(labels)[labels[order]] > 4)), kind="stable")]
-
-
 class NodeMap:
     """Every node and edge. `spacing` is the least distance between two nodes."""
 
@@ -49,63 +43,68 @@ class NodeMap:
         self.points, self.spacing, self.height = fitted(
             node_layout(partition), 2 * NODE_RADIUS, width, most_height, _MOST_SCALE
         )
-        self.radii = np.maximum(
-            self.spacing * (0.28 + 0.14 * np.sqrt(network.degrees / network.degrees.max(initial=1))), 0.45
-        )
+        radii = self.spacing * (0.28 + 0.14 * np.sqrt(network.degrees / network.degrees.max(initial=1)))
+        self.is_crowded = self.spacing < 1.5 * SMALLEST_TEXT
+        if not self.is_crowded and size_inside(radii, network.nodes.tolist()) < SMALLEST_TEXT:
+            radii = np.minimum(0.72 * radii, 7)  # the names need room between the discs
+        self.radii = np.maximum(radii, 0.45)
         self.line_width = float(np.clip(self.spacing / 24, 0.3, 0.9))
         self.note = f"{counted(network.node_count, 'node')} and {counted(network.edge_count, 'edge')}"
 
     def paint(self, sheet: Sheet, partition: Partition, colours: Array) -> None:
-        network, inside, fills = self.network, partition.inside_edges, RGBA[colours[partition.labels]]
-        starts, ends = self.points[network.sources], self.points[network.targets]
-        self.paint_faint(sheet, ~inside)
-        tints = fills[network.sources[inside]] * [0.85, 0.85, 0.85, _opacity(inside.sum() / len(fills) * 30, 0.7)]
-        sheet.lines(starts[inside], ends[inside], tints, self.line_width)
+        inside, fills = partition.community_network(), RGBA[colours[partition.labels]]
+        self.paint_faint(sheet, ~partition.inside_edges)
+        tints = 0.85 * fills[inside.sources]
+        # The more lines meet at a node, the fainter each must be, or they merge into a blot.
+        crowding = np.maximum(inside.degrees[inside.sources], inside.degrees[inside.targets])
+        tints[:, 3] = np.clip(2.2 / np.sqrt(crowding), 0.04, 0.75)
+        sheet.lines(self.points[inside.sources], self.points[inside.targets], tints, self.line_width)
         sheet.discs(self.points, self.radii, fills)
 
     def paint_faint(self, sheet: Sheet, edges: Array) -> None:
         starts, ends = self.points[self.network.sources[edges]], self.points[self.network.targets[edges]]
-        sheet.lines(starts, ends, to_rgba("#777777", _opacity(len(starts), 0.5)), 0.7 * self.line_width)
+        opacity = float(np.clip(2.2 / (len(starts) + 1) ** 0.35, 0.03, 0.5))
+        sheet.lines(starts, ends, to_rgba("#777777", opacity), 0.7 * self.line_width)
 
     def name(self, sheet: Sheet, partition: Partition, colours: Array) -> None:
+        """The best-connected node of each community comes first, then the others by degree."""
         if np.count_nonzero(partition.sizes > 1) > GREY:
             self._number_communities(sheet, partition, colours)
-        order = _leaders_first(partition.labels, self.network.degrees)
-        self.name_in_order(sheet, self.radii, RGBA[colours[partition.labels]], order)
+        importance = self.network.degrees.astype(float)
+        importance[_hubs(partition)[partition.sizes >= LEAST_NUMBERED]] += self.network.node_count
+        self.name_by(sheet, self.radii, RGBA[colours[partition.labels]], importance)
 
     def name_if_few(self, sheet: Sheet, partition: Partition, colours: Array) -> None:
         """For a small panel, where many names would hide the colours."""
         if self.network.node_count <= _FEW_NODES:
-            self.name_in_order(
-                sheet, self.radii, RGBA[colours[partition.labels]], np.argsort(-self.radii, kind="stable")
-            )
+            self.name_by(sheet, self.radii, RGBA[colours[partition.labels]], self.radii)
 
-    def name_in_order(self, sheet: Sheet, radii: Array, fills: Array, order: Array) -> None:
-        names = self.network.nodes
+    def name_by(self, sheet: Sheet, radii: Array, fills: Array, importance: Array) -> None:
+        names, order = self.network.nodes, ranked(importance)[0]
         if sheet.write_inside(self.points, radii, fills, names.tolist()):
             return
         size = float(np.clip(self.spacing / 3.2, SMALLEST_TEXT, 8))
-        # Among tiny dots only a few names help, and only if a ring shows whose they are.
-        is_crowded = self.spacing < 1.5 * SMALLEST_TEXT
-        if is_crowded:
-            order, radii = order[:_LEADING_NODES], np.maximum(radii, 1.7)
-        insist = len(names) if len(names) <= _FEW_NODES else _LEADING_NODES
+        # Among tiny dots only a few outstanding names help, and only if a ring shows whose they are.
+        if self.is_crowded:
+            order, radii = order[importance[order] > np.median(importance)][:_LEADERS], np.maximum(radii, 1.7)
+        insist = len(names) if len(names) <= _FEW_NODES else _LEADERS
         named = sheet.write_names(self.points, radii, names, order, size, insist)
-        if is_crowded:
+        if self.is_crowded:
             sheet.discs(self.points[named], radii[named], fills[named], rim=INK)
 
     def _number_communities(self, sheet: Sheet, partition: Partition, colours: Array) -> None:
         """Colours repeat, so they no longer tell which community is which."""
-        for community in np.flatnonzero(partition.sizes[:_LEADING_NODES] > 3):
+        for community in np.flatnonzero(partition.sizes[:_LEADERS] >= LEAST_NUMBERED):
             members, text = self.points[partition.labels == community], f"#{community}"
-            outermost = members[(members[:, None] * _ABOVE_FIRST.conj()).real.argmax(axis=0)]
-            places = outermost + _ABOVE_FIRST * (self.spacing / 2 + 5 + 3 * np.abs(_ABOVE_FIRST.real))
+            outermost = members[(members[:, None] * _AROUND.conj()).real.argmax(axis=0)]
+            places = outermost + _AROUND * (self.spacing / 2 + 5 + 3 * np.abs(_AROUND.real))
             sheet.write_clear(places, text, 6.5, color=RGBA[colours[community], :3] * 0.7, weight="bold")
 
 
-def _opacity(line_count: float, most: float) -> float:
-    """Many lines must each be fainter, or they merge into a blot."""
-    return float(np.clip(most * (100 / max(line_count, 1)) ** 0.35, 0.03, most))
+def _hubs(partition: Partition) -> Array:
+    """Each community's best-connected node."""
+    order = np.argsort(-partition.network.degrees, kind="stable")
+    return order[np.unique(partition.labels[order], return_index=True)[1]]
 
 
 class CommunityMap:
@@ -113,7 +112,9 @@ class CommunityMap:
 
     def __init__(self, partition: Partition, width: float, most_height: float) -> None:
         self.partition = partition
-        sizes, links = partition.sizes[:_MOST_COMMUNITIES], community_links(partition)
+        nodes = partition.network.node_count
+        count = np.clip(partition.sizes.cumsum().searchsorted(_SHARE_OF_NODES_DRAWN * nodes) + 1, *_COMMUNITIES_DRAWN)
+        sizes, links = partition.sizes[:count], community_links(partition)
         links = links.where(links.targets < len(sizes))
         self.links = links.where(_among_strongest(links.sources, links.targets, links.weights))
         radii = np.maximum(10 * np.sqrt(sizes / sizes[0]), 0.4)
@@ -121,7 +122,6 @@ class CommunityMap:
         self.centres, scale, self.height = fitted(disc_layout(room, self.links), room, width, most_height, width / 80)
         self.radii = radii * scale
         self.points = np.append(self.centres, 0)[np.minimum(partition.labels, len(sizes))]
-        nodes = partition.network.node_count
         self.note = f"{nodes:,} nodes, drawn as a disc for each community, by size, with its strongest links"
         if left_out := nodes - sizes.sum():
             self.note = f"The {len(sizes)} largest communities, by size, with their strongest links; "
@@ -148,10 +148,7 @@ class CommunityMap:
 
     def name(self, sheet: Sheet, partition: Partition, colours: Array) -> None:
         """Each disc gets as much as fits of its number, its size and its best-connected node."""
-        network, count = partition.network, len(self.centres)
-        order = np.argsort(-network.degrees, kind="stable")
-        hubs = network.nodes[order[np.unique(partition.labels[order], return_index=True)[1][:count]]]
-        inks = ink_on(RGBA[colours[:count]])
+        hubs, inks = partition.network.nodes[_hubs(partition)], ink_on(RGBA[colours[: len(self.centres)]])
         for community, (centre, radius) in enumerate(zip(self.centres, self.radii, strict=True)):
             lines = [str(community), counted(partition.sizes[community], "node"), f"hub {label(hubs[community])}"]
             while lines and (size := min(1.9 * radius / _diagonal(lines), 8)) < SMALLEST_TEXT:

@@ -9,7 +9,9 @@ _ASPECT = 1.04
 
 def pack(sizes: Array) -> Array:
     """The centre of each box, whose size is width + height * 1j, on whichever of several pages is best filled."""
-    order = np.lexsort((-sizes.real.round(1), -sizes.imag.round(1)))
+    # Rounding up lets boxes that differ by a hair keep their order and form a grid.
+    sizes = (np.ceil(8 * sizes.real) + 1j * np.ceil(8 * sizes.imag)) / 8
+    order = np.lexsort((-sizes.real, -sizes.imag))
     area, widest = (sizes.real * sizes.imag).sum(), sizes.real.max(initial=0)
     widths = np.unique(np.maximum(np.sqrt(area * _ASPECT) * np.linspace(0.8, 1.5, 8), widest))
     _, placed = min((_shelve(sizes[order].tolist(), width) for width in widths.tolist()), key=lambda page: page[0])

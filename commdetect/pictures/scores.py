@@ -12,7 +12,7 @@ from commdetect.arrays import Array, ranked
 from commdetect.network import Network
 from commdetect.partition import Partition
 from commdetect.pictures.maps import NodeMap, is_large
-from commdetect.pictures.sheet import SMALLEST_TEXT, Sheet, dot, size_inside
+from commdetect.pictures.sheet import Sheet, dot
 from commdetect.pictures.style import KEY_HEIGHT, MAP_HEIGHT, PAGE_WIDTH, Picture, house_style
 from commdetect.pictures.text import number
 from commdetect.table import NodeColumn, Table
@@ -84,16 +84,14 @@ def _draw_edges(sheet: Sheet, layout: NodeMap, ends: Array, shares: Array, ticks
     importance = np.zeros(len(layout.points))
     np.maximum.at(importance, ends.ravel(), np.tile(shares, 2))
     radii = np.full(len(importance), layout.radii.min(initial=np.inf))
-    if size_inside(radii, layout.network.nodes.tolist()) < SMALLEST_TEXT:
-        radii *= 0.65  # with no name to hold, they can leave more of the edges in view
     fills = np.tile(to_rgba(_NODE_COLOUR), (len(radii), 1))
     sheet.discs(layout.points, radii, fills)
-    layout.name_in_order(sheet, radii, fills, ranked(importance)[0])
+    layout.name_by(sheet, radii, fills, importance)
     return [{"color": _SHADES(tick), "linewidth": widths(tick), "solid_capstyle": "butt"} for tick in ticks]
 
 
 def _draw_nodes(sheet: Sheet, layout: NodeMap, ends: Array, shares: Array, ticks: Array) -> list[dict[str, Any]]:
-    smallest, largest = max(0.22 * layout.spacing, 0.45), max(0.5 * layout.spacing, 5)
+    smallest, largest = max(0.18 * layout.spacing, 0.45), max(0.5 * layout.spacing, 5)
 
     def radii_of(shares: Array) -> Array:
         return np.sqrt(smallest**2 + (largest**2 - smallest**2) * shares)
@@ -101,5 +99,5 @@ def _draw_nodes(sheet: Sheet, layout: NodeMap, ends: Array, shares: Array, ticks
     by_node = np.bincount(ends[0], shares, len(layout.points)).astype(float)
     radii, fills, order = radii_of(by_node), _SHADES(by_node), ranked(by_node)[0]
     sheet.discs(layout.points[order[::-1]], radii[order[::-1]], fills[order[::-1]])
-    layout.name_in_order(sheet, radii, fills, order)
+    layout.name_by(sheet, radii, fills, by_node)
     return [dot(_SHADES(tick), float(radii_of(tick)) * min(KEY_HEIGHT / 2 / largest, 1)) for tick in ticks]

@@ -23,7 +23,6 @@ _MOST_NAMES_TRIED = 600
 _BACKING = {"boxstyle": "round,pad=0.08,rounding_size=0.3", "facecolor": "white", "alpha": 0.78, "linewidth": 0}
 _SHARE_THAT_MAY_HIDE = 0.03
 _ABOVE_FIRST = np.array([1j, -1j, 1, -1, 1 + 1j, -1 + 1j, 1 - 1j, -1 - 1j])
-_SIDES_FIRST = np.array([1, -1, -1j, 1j])
 
 
 def pairs(points: Array) -> Array:
@@ -78,18 +77,19 @@ class Sheet:
             self.write(point, text, size, bbox=_BACKING, **style)
         return point is not None
 
-    def write_stack(self, centre: complex, radius: float, lines: dict[str, str], size: float) -> None:
-        """Write beside a disc, if there is room. `lines` gives the text in each colour."""
+    def write_stack(self, centre: complex, radius: float, lines: dict[str, str], size: float, sides: Array) -> None:
+        """Write on one of a disc's `sides`, if there is room. `lines` gives the text in each colour."""
         half = _half_size(list(lines.values()), size)
-        if (point := self._claim(_beside(centre, radius, half, _SIDES_FIRST), half, spare_discs=True)) is not None:
+        if (point := self._claim(_beside(centre, radius, half, sides), half, spare_discs=True)) is not None:
             for row, (colour, text) in enumerate(lines.items()):
                 drop = _LINE_HEIGHT * size * (row - (len(lines) - 1) / 2)
                 self.write(point - 1j * drop, text, size, color=colour, bbox=_BACKING)
 
     def _claim(self, points: Array, half: complex, spare_discs: bool) -> complex | None:
         """Reserve a box at whichever of `points` hides no label and the least of the discs."""
+        points = points.real.clip(half.real + 1, self._size.real - half.real - 1) + 1j * points.imag
         boxes = _boxes(points, half)
-        inside = (boxes[:, :2] >= 0).all(axis=1) & (boxes[:, 2] <= self._size.real) & (boxes[:, 3] <= self._size.imag)
+        inside = (boxes[:, 1] >= 0) & (boxes[:, 3] <= self._size.imag)
         clear = np.flatnonzero(inside & (_overlaps(boxes, self._labels) == 0))
         hidden = _overlaps(boxes[clear], self._discs)
         if not len(clear) or (spare_discs and hidden.min() > _SHARE_THAT_MAY_HIDE * 4 * half.real * half.imag):

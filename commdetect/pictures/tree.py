@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba
-from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import MaxNLocator
 
 from commdetect.arrays import Array
 from commdetect.hierarchy import Dendrogram
@@ -14,10 +14,11 @@ from commdetect.pictures.palette import BLUE, INK, MUTED, RGBA, VERMILION, commu
 from commdetect.pictures.sheet import UPRIGHT
 from commdetect.pictures.style import PAGE_WIDTH, Picture, house_style
 from commdetect.pictures.text import label, number, text_width
+from commdetect.reporting import counted
 
 _HEIGHT, _CURVE_WIDTH, _LEFT, _GAP = 270.0, 90.0, 42.0, 14.0
 _MOST_NAMED, _MOST_SPLITS = 260, 6000
-_LEAST_ROOM_A_NAME = 5.2
+_LEAST_ROOM_A_NAME = 4.8
 
 
 @house_style()
@@ -28,17 +29,15 @@ def tree_picture(tree: Dendrogram, partition: Partition) -> Picture:
     tree_width = max(PAGE_WIDTH - _LEFT - _CURVE_WIDTH - 2 * _GAP, _LEAST_ROOM_A_NAME * len(names))
     size = min(0.9 * tree_width / count, 7)
     below = max(14 + size * max(map(text_width, names), default=0), 32)
-    note = f"Every split of the {count:,} nodes, in order from the top; the dashed line is the chosen level"
-    if count > _MOST_SPLITS + 1:
-        note = f"The first {_MOST_SPLITS:,} splits of the {count:,} nodes; the dashed line is the chosen level"
-    picture = Picture.headed(
-        _LEFT + tree_width + _CURVE_WIDTH + 2 * _GAP, below + _HEIGHT + 4, title_of(partition), note
-    )
+    height, components = max(_HEIGHT, 0.38 * tree_width), int(tree.community_counts[0])
+    note = f"The first {_MOST_SPLITS:,} splits" if count > _MOST_SPLITS + 1 else "Every split"
+    note += f" of {counted(count, 'node')}, from the top. Dashed: the chosen level."
+    note += f" Shaded: the {components:,} components at the start." * (components > 1)
+    width = _LEFT + tree_width + _CURVE_WIDTH + 2 * _GAP
+    picture = Picture.headed(width, below + height + 4, title_of(partition), note)
 
-    axes = picture.chart(_LEFT, below, tree_width, _HEIGHT, yscale="log", xlim=(-0.7, count - 0.3), xticks=[])
-    axes.set(ylim=(count + 0.5, 1), ylabel="Communities")
-    axes.yaxis.set(major_locator=LogLocator(subs=(1, 2, 5)), minor_locator=NullLocator())
-    axes.yaxis.set_major_formatter(lambda value, _: number(value))
+    axes = picture.chart(_LEFT, below, tree_width, height, xlim=(-0.7, count - 0.3), xticks=[], ylabel="Communities")
+    _scale_levels(axes, components, count)
     axes.spines["bottom"].set_visible(False)
     places, fills = _draw_tree(axes, tree, partition, float(np.clip(tree_width / count / 4, 0.3, 1.2)))
     strip = picture.chart(_LEFT, below - 6, tree_width, 5, xlim=axes.get_xlim(), ylim=(0, 1))
@@ -47,11 +46,31 @@ def tree_picture(tree: Dendrogram, partition: Partition) -> Picture:
     for place, name in zip(places, names, strict=False):
         strip.text(place, -0.4, name, size=size, ha="right", **UPRIGHT)
 
-    curve = picture.chart(_LEFT + tree_width + _GAP, below, _CURVE_WIDTH, _HEIGHT, sharey=axes, xlabel="Modularity")
+    curve = picture.chart(_LEFT + tree_width + _GAP, below, _CURVE_WIDTH, height, sharey=axes, xlabel="Modularity")
     _draw_curve(curve, tree, chosen)
     for each in (axes, curve):
         each.axhline(chosen, color=INK, linestyle="--", linewidth=0.7, clip_on=False)
     return picture
+
+
+def _scale_levels(axes: Axes, components: int, count: int) -> None:
+    """A logarithmic axis, which squeezes the levels above the network's own components: no removal made them."""
+    start, end = np.log([components, count + 0.5])
+    knots = [-1, 0, start + 1e-9, end, end + 1]
+    heights = [-1, 0, min(start, (end - start) / 9) + 1e-9]
+    heights += [heights[-1] + end - start, heights[-1] + end - start + 1]
+    axes.set_yscale(
+        "function",
+        functions=(
+            lambda levels: np.interp(np.log(np.maximum(levels, 0.5)), knots, heights),
+            lambda places: np.exp(np.interp(places, heights, knots)),
+        ),
+    )
+    rounds = [step * 10**power for power in range(9) for step in (1, 2, 5)]
+    ticks = [components, *(level for level in rounds if 1.3 * components < level <= count)]
+    axes.set_yticks(ticks, [number(level) for level in ticks])
+    axes.set_ylim(count + 0.5, 1)
+    axes.axhspan(1, components, color="#F0F0F0", zorder=0, linewidth=0)
 
 
 def _leaf_starts(linkage: Array) -> Array:
@@ -87,10 +106,6 @@ def _draw_tree(axes: Axes, tree: Dendrogram, partition: Partition, width: float)
     lines = LineCollection(list(elbows.transpose(2, 0, 1)), colors=colours, linewidths=width, capstyle="projecting")
     axes.add_collection(lines, autolim=False)
     axes.plot([across[-1]] * 2, [1, down[-1]], color=MUTED, linewidth=width)
-    if (components := tree.community_counts[0]) > 1:
-        axes.axhspan(1, components, color="#F3F3F3", zorder=0, linewidth=0)
-        text = f"{components:,} components before any removal"
-        axes.text(0.995, 0.99, text, size=6, color=MUTED, ha="right", va="top", transform=axes.transAxes)
     return starts[:count], fills
 
 
