@@ -1,14 +1,15 @@
 """The network with its betweenness: edges as wide as their scores, or nodes as large."""
 
-from dataclasses import replace
 from typing import Any, cast
 
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.ticker import MaxNLocator
 
-import commdetect
 from commdetect.arrays import Array, ranked
+from commdetect.kernels.levels import base_level
+from commdetect.kernels.randomness import random_stream
+from commdetect.methods.leiden import leiden_labels
 from commdetect.network import Network
 from commdetect.partition import Partition
 from commdetect.pictures.maps import NodeMap, is_large
@@ -68,7 +69,7 @@ def _grouped(network: Network) -> Partition:
     """Laying out by community opens up a hairball and shows its bridges; a small graph is clearer as it is."""
     if network.node_count <= _TOO_FEW_TO_GROUP:
         return Partition(network, network.components)
-    return commdetect.leiden(replace(network, lengths=None))
+    return Partition(network, leiden_labels(base_level(network.adjacency, None), 1.0, random_stream(0), 1))
 
 
 def _draw_edges(sheet: Sheet, layout: NodeMap, ends: Array, shares: Array, ticks: Array) -> list[dict[str, Any]]:
