@@ -73,7 +73,7 @@ def partition_picture(partition: Partition) -> Picture:
     if isinstance(layout, NodeMap):
         _key(Sheet(picture.sheet(0, histogram_height, PAGE_WIDTH, KEY_HEIGHT)), partition)
     if scored:
-        _histogram(picture.chart(46, 30, PAGE_WIDTH - 62, _HISTOGRAM_HEIGHT - 48), scored)
+        _histogram(picture.chart(52, 30, PAGE_WIDTH - 68, _HISTOGRAM_HEIGHT - 48), scored)
     return picture
 
 

@@ -13,7 +13,7 @@ from commdetect.pictures.text import number
 from commdetect.table import Table, values_of
 
 _COLOUR_BY_NODES = {2: HEX[3], 3: HEX[2], 4: HEX[1], 5: HEX[0]}
-_LEFT, _BARS_HEIGHT, _BELOW = 42.0, 170.0, 92.0
+_LEFT, _BARS_HEIGHT, _BELOW = 52.0, 170.0, 92.0
 _COLUMNS, _ROW_HEIGHT = 6, 88.0
 
 

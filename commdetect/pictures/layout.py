@@ -14,6 +14,7 @@ from commdetect.kernels.layout import settle, unfold
 from commdetect.network import Network, edge_keys, key_ends
 from commdetect.partition import Partition
 from commdetect.pictures.packing import pack
+from commdetect.pictures.points import centred, corners, greatest, sums
 
 NODE_RADIUS = 0.5
 _EDGE_LENGTH = 1.7
@@ -21,6 +22,7 @@ _DENSITY = 0.6
 """The share of a crowd's area that its discs cover, at most."""
 _SPRAWL = 1.25
 """A community is shrunk, as far as its edges allow, to this many times the radius that it would have as a crowd."""
+_MOST_MOORED = 12
 _MOST_PAIRS_CLEARED = 25_000
 _CLEARANCE = 0.55
 
@@ -51,8 +53,11 @@ def node_layout(partition: Partition) -> Array:
     edges = Links(inside.sources, inside.targets, np.ones(inside.edge_count))
     radii = np.full(len(labels), NODE_RADIUS)
     points = _arranged(labels, radii, edges, np.full(inside.edge_count, _EDGE_LENGTH), are_nodes=True)
-    reach = _greatest(labels, np.abs(points))
-    centres, components = _disc_layout(reach + NODE_RADIUS + 0.25 * np.sqrt(reach), community_links(partition))
+    reach = greatest(labels, np.abs(points))
+    rooms, links = reach + NODE_RADIUS + 0.25 * np.sqrt(reach), community_links(partition)
+    centres, components = _disc_layout(rooms, links)
+    points = _facing_neighbours(partition, points, centres)
+    centres = _moored(partition, points, centres, rooms, links, components)
     points = centres[labels] + _facing_neighbours(partition, points, centres)
     points = _side_by_side(components[labels], points, radii)
     network = partition.network
@@ -69,7 +74,7 @@ def _disc_layout(radii: Array, links: Links) -> tuple[Array, Array]:
     """Each disc's centre within its component, and that component."""
     sources, targets, weights = links
     components = component_labels(len(radii), sources, targets).astype(np.int64)
-    strongest = _greatest(np.append(sources, targets), np.tile(weights, 2))
+    strongest = greatest(np.append(sources, targets), np.tile(weights, 2))
     closeness = weights / np.minimum(strongest[sources], strongest[targets])
     lengths = (radii[sources] + radii[targets]) * (2 - np.sqrt(closeness))
     return _arranged(components, radii, links, lengths, are_nodes=False), components
@@ -81,45 +86,19 @@ def _arranged(groups: Array, radii: Array, links: Links, lengths: Array, are_nod
     places = np.argsort(order)
     groups, radii = groups[order], radii[order]
     adjacency = build_adjacency(len(order), places[links.sources], places[links.targets])
-    points = _centred(groups, unfold(adjacency, lengths, bounds))
+    points = centred(groups, unfold(adjacency, lengths, bounds))
     if are_nodes:
         crowd = np.sqrt(np.bincount(groups, radii**2) / _DENSITY)
-        shrinking = _SPRAWL * crowd / (_greatest(groups, np.abs(points)) + 1e-9)
+        shrinking = _SPRAWL * crowd / (greatest(groups, np.abs(points)) + 1e-9)
         points *= np.clip(shrinking, 1.1 / _EDGE_LENGTH, 1)[groups]
     pulls = None if are_nodes else (adjacency, links.weights)
     points = settle(_uncrowded(groups, points, radii, bounds), radii, bounds, pulls)
-    return _centred(groups, points)[places]
-
-
-def _greatest(groups: Array, values: Array) -> Array:
-    greatest = np.full(groups.max(initial=-1) + 1, -np.inf)
-    np.maximum.at(greatest, groups, values)
-    return greatest
-
-
-def _sums(groups: Array, points: Array, count: int = 0) -> Array:
-    return np.bincount(groups, points.real, count) + 1j * np.bincount(groups, points.imag, count)
-
-
-def _boxes(groups: Array, points: Array, radii: Array | float = 0) -> tuple[Array, Array]:
-    """Each group's lower left and upper right corners."""
-    low, high = (
-        sign * (_greatest(groups, sign * points.real + radii) + 1j * _greatest(groups, sign * points.imag + radii))
-        for sign in (-1, 1)
-    )
-    return low, high
-
-
-def _centred(groups: Array, points: Array) -> Array:
-    points = points - (_sums(groups, points) / np.bincount(groups))[groups]
-    points *= np.exp(-0.5j * np.angle(_sums(groups, points**2)))[groups]  # the principal axis becomes level
-    low, high = _boxes(groups, points)
-    return points - ((low + high) / 2)[groups]
+    return centred(groups, points)[places]
 
 
 def _uncrowded(groups: Array, points: Array, radii: Array, bounds: Array) -> Array:
     """Move each disc outwards until all those nearer the middle have room. Pushing pairs apart would take ages."""
-    points = points - (_sums(groups, points * radii**2) / np.bincount(groups, radii**2))[groups]
+    points = points - (sums(groups, points * radii**2) / np.bincount(groups, radii**2))[groups]
     outwards = np.lexsort((np.abs(points), groups))
     areas = np.append(0, np.cumsum(radii[outwards] ** 2))
     needed = np.empty(len(points))
@@ -127,18 +106,42 @@ def _uncrowded(groups: Array, points: Array, radii: Array, bounds: Array) -> Arr
     return np.maximum(np.abs(points), needed) * np.exp(1j * np.angle(points))
 
 
+def _cut_arcs(partition: Partition) -> tuple[Array, Array]:
+    """The ends of the edges between communities, each edge in both directions."""
+    cut = partition.network.keep_edges(~partition.inside_edges)
+    return np.append(cut.sources, cut.targets), np.append(cut.targets, cut.sources)
+
+
 def _facing_neighbours(partition: Partition, points: Array, centres: Array) -> Array:
     """Turn or flip each community so that its cut edges leave from the side that they are bound for."""
-    labels, cut = partition.labels, partition.network.keep_edges(~partition.inside_edges)
-    ends, others = np.append(cut.sources, cut.targets), np.append(cut.targets, cut.sources)
+    labels, (ends, others) = partition.labels, _cut_arcs(partition)
     bearings = np.exp(1j * np.angle(centres[labels[others]] - centres[labels[ends]]))
     plain, flipped = (
-        _sums(labels[ends], bearings * side[ends].conj(), len(centres)) for side in (points, points.conj())
+        sums(labels[ends], bearings * side[ends].conj(), len(centres)) for side in (points, points.conj())
     )
     flips = np.abs(flipped) > np.abs(plain)
     return (
         np.where(flips[labels], points.conj(), points) * np.exp(1j * np.angle(np.where(flips, flipped, plain)))[labels]
     )
+
+
+def _moored(
+    partition: Partition, points: Array, centres: Array, radii: Array, links: Links, components: Array
+) -> Array:
+    """Move each small community that hangs from a single large one round to the side that it hangs from."""
+    labels, sizes, (ends, others) = partition.labels, partition.sizes, _cut_arcs(partition)
+    link_counts = np.bincount(np.append(links.sources, links.targets), minlength=len(sizes))
+    hanging = links.where((link_counts[links.targets] == 1) & (4 * sizes[links.targets] < sizes[links.sources]))
+    hosts, guests, _ = hanging.where(np.bincount(hanging.sources)[hanging.sources] <= _MOST_MOORED)
+    if not len(guests):
+        return centres
+    anchors, centres = sums(labels[ends], points[others], len(sizes))[guests], centres.copy()
+    # Anchors near the host's middle leave a guest roughly where it was.
+    bearings = np.angle(anchors + 0.05 * (centres[guests] - centres[hosts]))
+    centres[guests] = centres[hosts] + (radii[hosts] + radii[guests]) * np.exp(1j * bearings)
+    order = stable_order(components)
+    centres[order] = settle(centres[order], radii[order], offsets_of(np.bincount(components)))
+    return centres
 
 
 def _off_edges(points: Array, network: Network) -> Array:
@@ -153,12 +156,12 @@ def _off_edges(points: Array, network: Network) -> Array:
         along, across = along[nodes, edges], across[nodes, edges]
         pushes = (np.copysign(_CLEARANCE, across) - across) * 1j * spans[edges] / np.abs(spans[edges])
         moved = np.concatenate([nodes, sources[edges], targets[edges]])
-        shifts = _sums(moved, np.concatenate([pushes, pushes * (along - 1), -pushes * along]), count)
+        shifts = sums(moved, np.concatenate([pushes, pushes * (along - 1), -pushes * along]), count)
         points = settle(points + rate * shifts / np.sqrt(np.bincount(moved, minlength=count) + 1), radii, whole)
     return points
 
 
 def _side_by_side(components: Array, points: Array, radii: Array) -> Array:
-    low, high = _boxes(components, points, radii)
+    low, high = corners(components, points, radii)
     margins = (1 + 1j) * (0.5 + 0.015 * np.abs(high - low))
     return points + (pack(high - low + margins) - (low + high) / 2)[components]

@@ -22,8 +22,9 @@ LEAST_NUMBERED = 4
 """A smaller community is not worth a number or a named hub."""
 _COMMUNITIES_DRAWN, _SHARE_OF_NODES_DRAWN = (80, 800), 0.95
 _LINKS_A_COMMUNITY = 4
+_LONG_EDGE = 7.0
 _MOST_SCALE = 34.0
-_FEW_NODES, _LEADERS = 150, 36
+_FEW_NODES, _CROWD, _LEADERS = 150, 1000, 36
 _AROUND = np.exp(1j * np.radians([90, 135, 45, 180, 0, 225, 315, 270]))
 
 
@@ -44,12 +45,13 @@ class NodeMap:
             node_layout(partition), 2 * NODE_RADIUS, width, most_height, _MOST_SCALE
         )
         radii = self.spacing * (0.28 + 0.14 * np.sqrt(network.degrees / network.degrees.max(initial=1)))
-        self.is_crowded = self.spacing < 1.5 * SMALLEST_TEXT
+        self.is_crowded = self.spacing < 1.5 * SMALLEST_TEXT or network.node_count > _CROWD
         if not self.is_crowded and size_inside(radii, network.nodes.tolist()) < SMALLEST_TEXT:
             radii = np.minimum(0.72 * radii, 7)  # the names need room between the discs
-        self.radii = np.maximum(radii, 0.45)
+        self.radii = np.maximum(radii, np.clip(0.4 * self.spacing, 0.45, 1.1))
         self.line_width = float(np.clip(self.spacing / 24, 0.3, 0.9))
-        self.note = f"{counted(network.node_count, 'node')} and {counted(network.edge_count, 'edge')}"
+        edge = "edge" if network.weights is None else "weighted edge"
+        self.note = f"{counted(network.node_count, 'node')} and {counted(network.edge_count, edge)}"
 
     def paint(self, sheet: Sheet, partition: Partition, colours: Array) -> None:
         inside, fills = partition.community_network(), RGBA[colours[partition.labels]]
@@ -57,8 +59,11 @@ class NodeMap:
         tints = 0.85 * fills[inside.sources]
         # The more lines meet at a node, the fainter each must be, or they merge into a blot.
         crowding = np.maximum(inside.degrees[inside.sources], inside.degrees[inside.targets])
-        tints[:, 3] = np.clip(2.2 / np.sqrt(crowding), 0.04, 0.75)
-        sheet.lines(self.points[inside.sources], self.points[inside.targets], tints, self.line_width)
+        starts, ends = self.points[inside.sources], self.points[inside.targets]
+        # So must the long lines that arise in another partition's layout, or they hide the nodes' colours.
+        shortness = np.minimum(_LONG_EDGE * self.spacing / np.abs(ends - starts), 1)
+        tints[:, 3] = np.maximum(np.minimum(2.2 / np.sqrt(crowding), 0.75) * shortness, 0.04)
+        sheet.lines(starts, ends, tints, self.line_width)
         sheet.discs(self.points, self.radii, fills)
 
     def paint_faint(self, sheet: Sheet, edges: Array) -> None:

@@ -5,6 +5,7 @@ from matplotlib.colors import to_rgba_array
 
 from commdetect.arrays import Array
 from commdetect.partition import Partition
+from commdetect.pictures.points import sums
 
 HEX = (
     *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#332288", "#F0E442", "#882255", "#661100"),
@@ -27,7 +28,7 @@ def ink_on(colours: Array) -> list[str]:
 def community_colours(partition: Partition, points: Array, inherited: Array | None = None) -> Array:
     """A colour for each community. Once all are in use, it takes the one whose nearest user is farthest away."""
     sizes = partition.sizes
-    centres = (np.bincount(partition.labels, points.real) + 1j * np.bincount(partition.labels, points.imag)) / sizes
+    centres = sums(partition.labels, points) / sizes
     colours = np.where(sizes == 1, GREY, _UNSET if inherited is None else inherited)
     unset = np.flatnonzero(colours == _UNSET)
     colours[unset[unset >= _MOST_CHOSEN_BY_PLACE]] = unset[unset >= _MOST_CHOSEN_BY_PLACE] % GREY

@@ -16,8 +16,9 @@ from commdetect.comparison import Comparison
 from commdetect.partition import Partition
 from commdetect.pictures.maps import CommunityMap, NodeMap, map_of
 from commdetect.pictures.palette import GREY, HEX, community_colours, matching_colours
+from commdetect.pictures.points import pairs
 from commdetect.pictures.shapes import drawing
-from commdetect.pictures.sheet import Sheet, pairs
+from commdetect.pictures.sheet import Sheet
 from commdetect.pictures.style import Picture, house_style
 from commdetect.pictures.text import legible
 from commdetect.reporting import counted
@@ -105,7 +106,8 @@ def _panel(layout: NodeMap | CommunityMap, partition: Partition, colours: Array)
     layout.paint(sheet, partition, colours)
     if isinstance(layout, NodeMap):
         layout.name_if_few(sheet, partition, colours)
-    return b64encode(picture.png(_PANEL_DOTS_AN_INCH)).decode()
+    # As PNG, the pictures would make the page too large to mail.
+    return b64encode(picture.pixels("webp", _PANEL_DOTS_AN_INCH)).decode()
 
 
 def _places(layout: NodeMap | CommunityMap, names: Array) -> list[Any]:

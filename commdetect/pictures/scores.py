@@ -69,11 +69,14 @@ def _grouped(network: Network) -> Partition:
     """Laying out by community opens up a hairball and shows its bridges; a small graph is clearer as it is."""
     if network.node_count <= _TOO_FEW_TO_GROUP:
         return Partition(network, network.components)
-    return Partition(network, leiden_labels(base_level(network.adjacency, None), 1.0, random_stream(0), 1))
+    return Partition(
+        network, leiden_labels(base_level(network.adjacency, None), random_stream(0), threads=1, resolution=1.0)
+    )
 
 
 def _draw_edges(sheet: Sheet, layout: NodeMap, ends: Array, shares: Array, ticks: Array) -> list[dict[str, Any]]:
-    thinnest, widest = 0.6 * layout.line_width, float(np.clip(layout.spacing / 4, 3, 6))
+    # Where many edges score high, all must be thinner to stay apart.
+    thinnest, widest = 0.6 * layout.line_width, np.clip(min(layout.spacing / 4, 30 / np.sqrt(shares.sum() + 1)), 2.8, 6)
 
     def widths(shares: Array) -> Array:
         return np.maximum(widest * shares, thinnest)
@@ -101,4 +104,4 @@ def _draw_nodes(sheet: Sheet, layout: NodeMap, ends: Array, shares: Array, ticks
     radii, fills, order = radii_of(by_node), _SHADES(by_node), ranked(by_node)[0]
     sheet.discs(layout.points[order[::-1]], radii[order[::-1]], fills[order[::-1]])
     layout.name_by(sheet, radii, fills, by_node)
-    return [dot(_SHADES(tick), float(radii_of(tick)) * min(KEY_HEIGHT / 2 / largest, 1)) for tick in ticks]
+    return [dot(_SHADES(tick), float(radii_of(tick)) * min(0.4 * KEY_HEIGHT / largest, 1)) for tick in ticks]

@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 
 from commdetect.arrays import Array
 from commdetect.pictures.palette import ink_on
+from commdetect.pictures.points import pairs
 from commdetect.pictures.style import MARGIN
 from commdetect.pictures.text import label, text_width
 
@@ -23,11 +24,6 @@ _MOST_NAMES_TRIED = 600
 _BACKING = {"boxstyle": "round,pad=0.08,rounding_size=0.3", "facecolor": "white", "alpha": 0.78, "linewidth": 0}
 _SHARE_THAT_MAY_HIDE = 0.03
 _ABOVE_FIRST = np.array([1j, -1j, 1, -1, 1 + 1j, -1 + 1j, 1 - 1j, -1 - 1j])
-
-
-def pairs(points: Array) -> Array:
-    """Complex numbers as the x, y pairs that matplotlib takes."""
-    return np.stack([points.real, points.imag], axis=-1)
 
 
 def fitted(

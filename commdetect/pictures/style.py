@@ -42,7 +42,7 @@ _SETTINGS = {
     "svg.fonttype": "none",
     "svg.hashsalt": "commdetect",
 }
-_WITHOUT_DATES: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
+_WITHOUT_DATES: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _MISSING_GLYPH = re.compile(r"Glyph (\d+) .* missing from")
 
 
@@ -84,10 +84,10 @@ class Picture(Figure):
 
     @house_style()
     def write(self, stream: BinaryIO, kind: str, dpi: int = DOTS_AN_INCH) -> None:
-        """Save as png, svg or pdf. The same picture always gives the same bytes."""
+        """Save in a format that matplotlib knows. The same picture always gives the same bytes."""
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            self.savefig(stream, format=kind, dpi=dpi, metadata=_WITHOUT_DATES[kind])
+            self.savefig(stream, format=kind, dpi=dpi, metadata=_WITHOUT_DATES.get(kind))
         missing = {chr(int(found[1])) for each in caught if (found := _MISSING_GLYPH.match(str(each.message)))}
         if missing and kind != "svg":
             log.warning(
@@ -95,11 +95,11 @@ class Picture(Figure):
                 "write .svg, which leaves the fonts to the viewer"
             )
 
-    def png(self, dpi: int) -> bytes:
+    def pixels(self, kind: str, dpi: int) -> bytes:
         stream = io.BytesIO()
-        self.write(stream, "png", dpi)
+        self.write(stream, kind, dpi)
         return stream.getvalue()
 
     def _repr_png_(self) -> bytes:
         """What a notebook shows."""
-        return self.png(dpi=120)
+        return self.pixels("png", dpi=120)

@@ -16,7 +16,7 @@ from commdetect.pictures.style import PAGE_WIDTH, Picture, house_style
 from commdetect.pictures.text import label, number, text_width
 from commdetect.reporting import counted
 
-_HEIGHT, _CURVE_WIDTH, _LEFT, _GAP = 270.0, 90.0, 42.0, 14.0
+_HEIGHT, _CURVE_WIDTH, _LEFT, _GAP = 270.0, 90.0, 50.0, 14.0
 _MOST_NAMED, _MOST_SPLITS = 260, 6000
 _LEAST_ROOM_A_NAME = 4.8
 

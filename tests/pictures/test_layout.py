@@ -10,7 +10,7 @@ import commdetect
 from commdetect import Network, Partition
 from commdetect.pictures.layout import node_layout
 from commdetect.pictures.packing import pack
-from commdetect.pictures.sheet import pairs
+from commdetect.pictures.points import pairs
 from tests.graphs import random_graph, shuffled
 
 
@@ -47,6 +47,13 @@ def test_a_grid_is_unfolded(side):
     graph = nx.convert_node_labels_to_integers(nx.grid_2d_graph(side, side))
     true = pdist([divmod(node, side) for node in range(side**2)])
     assert spearmanr(true, pdist(pairs(node_layout(whole(graph))))).statistic > 0.97
+
+
+def test_a_hanging_node_is_on_the_side_of_its_neighbour():
+    partition = commdetect.aeb_cd(nx.karate_club_graph())
+    points = node_layout(partition)
+    assert partition.communities[-1] == {11}
+    assert abs(points[11] - points[0]) < abs(points[11] - points[partition.labels == 0].mean())
 
 
 def test_the_order_of_the_edges_does_not_matter():
