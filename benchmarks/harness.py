@@ -7,7 +7,7 @@ from statistics import geometric_mean
 from typing import Any, NamedTuple
 
 _REPEAT_FOR_SECONDS = 2.0
-_MOST_REPEATS = 15
+_MOST_REPEATS = 200
 
 
 class Timed(NamedTuple):
@@ -16,7 +16,7 @@ class Timed(NamedTuple):
 
 
 def timed(call: Callable[[], Any]) -> Timed:
-    """The best of up to 15 calls within two seconds; a slower call runs once. Compile kernels before timing them."""
+    """The best of up to 200 calls within two seconds; a slower call runs once. Compile kernels before timing them."""
     times: list[float] = []
     while sum(times) < _REPEAT_FOR_SECONDS and len(times) < _MOST_REPEATS:
         start = time.perf_counter()

@@ -83,7 +83,10 @@ class Network:
         return NodeColumn(self.nodes, np.arange(self.node_count) if positions is None else positions)
 
     def edge_columns(self, edges: Array) -> Table:
-        return {"source": self.node_column(self.sources[edges]), "target": self.node_column(self.targets[edges])}
+        return {
+            "source": self.node_column(self.sources.take(edges)),
+            "target": self.node_column(self.targets.take(edges)),
+        }
 
     def keep_edges(self, kept: Array) -> "Network":
         """The network with all its nodes and the edges that the mask `kept` marks."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import cache, wraps
 from inspect import signature
 from typing import TYPE_CHECKING, ParamSpec, Protocol, cast
 
@@ -56,16 +56,22 @@ def stacked(tables: list[Table]) -> Table:
 
 
 def to_frame(table: Table) -> "pd.DataFrame":
+    """The usual constructor would scan the names, turn nodes that are dates into its own, and cost more than the work
+    on a small graph. Columns that are views are copied, so that editing the frame changes nothing else."""
+    import pandas as pd
+    from pandas.api.internals import create_dataframe_from_blocks
+
+    columns = (values_of(column) for column in table.values())
+    owned = (values if values.base is None and values.flags.writeable else values.copy() for values in columns)
+    blocks = [(values[None], np.array([place])) for place, values in enumerate(owned)]
+    return create_dataframe_from_blocks(blocks, pd.RangeIndex(row_count(table)), _titles(*table).copy())
+
+
+@cache
+def _titles(*names: str) -> "pd.Index":
     import pandas as pd
 
-    # An explicit dtype keeps pandas from scanning names, and from turning nodes that are dates or None into its own.
-    columns = {name: values_of(column) for name, column in table.items()}
-    rows = pd.RangeIndex(row_count(table))
-    series = {
-        name: pd.Series(values, rows, object, copy=False) if values.dtype == object else values
-        for name, values in columns.items()
-    }
-    return pd.DataFrame(series, rows, copy=False)
+    return pd.Index(names)
 
 
 class FrameFunction(Protocol[Options]):

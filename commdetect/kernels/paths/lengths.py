@@ -1,31 +1,30 @@
 """Shortest paths by integer length from a batch of roots at once.
 
-Distances come from a multi-source label-correcting search (Yanagisawa 2010): a node waits in the queue under its
-smallest improved distance, and passes all its lanes on together. That settles at least one lane a visit, as Dijkstra's
-order would, and usually many. A second pass of the same kind lists the tight edges, parents before children.
+Distances come from a multi-source label-correcting search (Yanagisawa 2010): a node waits under its smallest improved
+distance, and passes all its lanes on together. Any order of visits is correct, so in place of a heap each round takes
+the nearer part of those waiting. A second pass of the same kind lists the tight edges, parents before children.
 """
 
 import numpy as np
 
 from commdetect.arrays import Array
-from commdetect.kernels.jit import inline, lean, signed
+from commdetect.kernels.jit import inline, lean
 from commdetect.kernels.lanes import equal, less, load, smallest, store, where
 from commdetect.kernels.paths.blocks import Blocks
-from commdetect.kernels.paths.links import HALF, HIGH, LOW, ONE, REVERSED
+from commdetect.kernels.paths.links import FAR, HALF, HIGH, LOW, ONE, REVERSED
 from commdetect.kernels.paths.sweep import Measured, Search
-from commdetect.kernels.tournament import ABSENT, enter, entered_value, first_reaching
 
-FAR = 1 << 61
-"""Beyond every path's length, and small enough that three of them add up without overflow."""
+_REACH = 0.4
+"""A round takes the keys from the smallest up to this part of the way to their mean."""
 
 
 @lean
 def search_by_length(blocks: Blocks, block: int, roots: Array, search: Search, measured: Measured) -> int:
     """Fill `search.arcs` and `search.distances`. Returns the number of arcs."""
-    _find_distances(blocks, block, roots, search.distances, measured)
+    _find_distances(blocks, block, roots, search, measured)
     starts, stops, slots, tails = blocks.links
-    arcs, distances, unseen = search.arcs, search.distances, search.unseen
-    lengths, queue, tight = measured
+    arcs, distances, unseen, _, frontier, waiting = search
+    lengths, keys, tight = measured
     base, in_use = np.uint64(2 * block), np.uint64((1 << len(roots)) - 1)
     for index in range(blocks.edge_counts[block]):
         place = block + index
@@ -34,57 +33,78 @@ def search_by_length(blocks: Blocks, block: int, roots: Array, search: Search, m
         tight[2 * index], tight[2 * index + 1] = equal(gap, length), equal(gap, -length)
     for node in range(blocks.node_counts[block]):
         unseen[node] = in_use
-    for root in roots:
-        enter(queue, signed(root), 0.0)
 
-    arc_count = 0
-    while queue[1] > ABSENT:
-        node = take_nearest(queue)
-        first, stop = starts[2 * block + node], stops[2 * block + node]
-        ready = unseen[node] & ~less(FAR - 1, load(distances, node))
-        for slot in range(first, stop):
-            word = slots[slot]
-            ready &= ~np.uint64(tight[(word >> HALF ^ ONE) - base] & unseen[word & LOW])
-        unseen[node] ^= ready
-        for slot in range(first, stop):
-            word = slots[slot]
-            crossing = tight[(word >> HALF ^ ONE) - base] & ready
-            arcs[arc_count] = (word & HIGH ^ REVERSED) | crossing
-            arc_count += crossing != 0
-            onward = tight[(word >> HALF) - base] & ready
-            if onward:
-                queue_by(queue, signed(word & LOW), smallest(where(onward, load(distances, word & LOW), FAR)))
+    arc_count, waiting_size = 0, _start(roots, waiting, keys)
+    while waiting_size:
+        frontier_size, waiting_size = _take_nearer(waiting, waiting_size, keys, frontier)
+        for index in range(frontier_size):
+            node = frontier[index]
+            first, stop, keys[node] = starts[2 * block + node], stops[2 * block + node], FAR
+            ready = unseen[node] & less(load(distances, node), FAR)
+            for slot in range(first, stop):
+                word = slots[slot]
+                ready &= ~np.uint64(tight[(word >> HALF ^ ONE) - base] & unseen[word & LOW])
+            unseen[node] ^= ready
+            for slot in range(first, stop):
+                word, neighbour = slots[slot], slots[slot] & LOW
+                crossing = tight[(word >> HALF ^ ONE) - base] & ready
+                arcs[arc_count] = (word & HIGH ^ REVERSED) | crossing
+                arc_count += crossing != 0
+                onward = tight[(word >> HALF) - base] & ready
+                if onward:
+                    key = smallest(where(onward, load(distances, neighbour), FAR))
+                    waiting_size = _wait(waiting, waiting_size, keys, neighbour, key)
     return arc_count
 
 
 @lean
-def _find_distances(blocks: Blocks, block: int, roots: Array, distances: Array, measured: Measured) -> None:
+def _find_distances(blocks: Blocks, block: int, roots: Array, search: Search, measured: Measured) -> None:
     starts, stops, slots, _ = blocks.links
+    distances, frontier, waiting, keys = search.distances, search.frontier, search.waiting, measured.keys
     for node in range(blocks.node_counts[block]):
         store(distances, node, FAR)
     for lane in range(len(roots)):
         store(distances, roots[lane], where(1 << lane, 0, load(distances, roots[lane])))
-        enter(measured.queue, signed(roots[lane]), 0.0)
-    while measured.queue[1] > ABSENT:
-        node = take_nearest(measured.queue)
-        here = load(distances, node)
-        for slot in range(starts[2 * block + node], stops[2 * block + node]):
-            neighbour, place = slots[slot] & LOW, slots[slot] >> HALF >> ONE
-            offered, known = here + measured.lengths[blocks.edges[place]], load(distances, neighbour)
-            better = less(offered, known)
-            if better:
-                store(distances, neighbour, where(better, offered, known))
-                queue_by(measured.queue, signed(neighbour), smallest(where(better, offered, FAR)))
+    waiting_size = _start(roots, waiting, keys)
+    while waiting_size:
+        frontier_size, waiting_size = _take_nearer(waiting, waiting_size, keys, frontier)
+        for index in range(frontier_size):
+            node = frontier[index]
+            here, keys[node] = load(distances, node), FAR
+            for slot in range(starts[2 * block + node], stops[2 * block + node]):
+                neighbour, place = slots[slot] & LOW, slots[slot] >> HALF >> ONE
+                offered, known = here + measured.lengths[blocks.edges[place]], load(distances, neighbour)
+                better = less(offered, known)
+                if better:
+                    store(distances, neighbour, where(better, offered, known))
+                    key = smallest(where(better, offered, FAR))
+                    waiting_size = _wait(waiting, waiting_size, keys, neighbour, key)
 
 
 @inline
-def queue_by(queue: Array, node: int, distance: int) -> None:
-    if -distance > entered_value(queue, node):
-        enter(queue, node, -np.float64(distance))
+def _wait(waiting: Array, size: int, keys: Array, node: int, key: int) -> int:
+    old_key, waiting[np.uint64(size)] = keys[node], node
+    keys[node] = key if key < old_key else old_key
+    return size + (old_key == FAR)
 
 
-@inline
-def take_nearest(queue: Array) -> int:
-    node = first_reaching(queue, queue[1])
-    enter(queue, node, ABSENT)
-    return node
+@lean
+def _start(roots: Array, waiting: Array, keys: Array) -> int:
+    for lane in range(len(roots)):
+        waiting[lane], keys[roots[lane]] = roots[lane], 0
+    return len(roots)
+
+
+@lean
+def _take_nearer(waiting: Array, size: int, keys: Array, frontier: Array) -> tuple[int, int]:
+    """Move the nearer of the waiting nodes to the frontier. Returns how many moved, and how many still wait."""
+    nearest, key_sum = FAR, 0.0
+    for index in range(size):
+        key = keys[waiting[index]]
+        nearest, key_sum = key if key < nearest else nearest, key_sum + key
+    reach = abs(key_sum / size - nearest) * _REACH
+    moved = 0
+    for index in range(size):
+        node = frontier[moved] = waiting[index - moved] = waiting[index]
+        moved += keys[node] - nearest <= reach
+    return moved, size - moved

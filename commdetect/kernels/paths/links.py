@@ -19,6 +19,9 @@ ZERO, ONE = np.uint64(0), np.uint64(1)
 REVERSED = ONE << HALF
 """Exclusive or with this turns a word's half-edge round."""
 
+FAR = 1 << 61
+"""Beyond every path's length, and small enough that three of them add up without overflow."""
+
 
 class Links(NamedTuple):
     starts: Array  # node v owns slots[starts[v]:stops[v]]
@@ -29,9 +32,10 @@ class Links(NamedTuple):
 
 def links_of(adjacency: Adjacency, sources: Array, targets: Array) -> Links:
     offsets, neighbours, edges = adjacency
-    slots, tails = np.empty(len(edges), np.uint64), np.empty(len(edges), np.uint32)
+    tails = np.empty(len(edges), np.uint32)
     tails[0::2], tails[1::2] = sources, targets
-    np.left_shift(2 * edges + (sources[edges] == neighbours), HALF, out=slots)
+    slots = (2 * edges + (sources.take(edges) == neighbours.view(np.int32))).astype(np.uint64)
+    slots <<= HALF
     slots |= neighbours
     return Links(offsets[:-1], offsets[1:].copy(), slots, tails)
 

@@ -5,8 +5,8 @@ import numpy as np
 from commdetect.arrays import Array
 from commdetect.kernels.adjacency import Adjacency
 from commdetect.kernels.jit import kernel, signed
-from commdetect.kernels.paths.lengths import FAR, queue_by, take_nearest
-from commdetect.kernels.tournament import ABSENT, new_tournament
+from commdetect.kernels.paths.links import FAR
+from commdetect.kernels.tournament import ABSENT, enter, first_reaching, new_tournament
 
 
 def distances_from(adjacency: Adjacency, lengths: Array, root: int) -> Array:
@@ -19,11 +19,12 @@ def distances_from(adjacency: Adjacency, lengths: Array, root: int) -> Array:
 @kernel
 def _relax(adjacency: Adjacency, lengths: Array, root: int, distances: Array, queue: Array) -> None:
     distances[root] = 0
-    queue_by(queue, root, distances[root])
+    enter(queue, root, 0.0)
     while queue[1] > ABSENT:
-        node = take_nearest(queue)
+        node = first_reaching(queue, queue[1])
+        enter(queue, node, ABSENT)
         for slot in range(adjacency.offsets[node], adjacency.offsets[node + 1]):
             neighbour, offered = signed(adjacency.neighbours[slot]), distances[node] + lengths[adjacency.edges[slot]]
             if offered < distances[neighbour]:
                 distances[neighbour] = offered
-                queue_by(queue, neighbour, offered)
+                enter(queue, neighbour, -float(offered))

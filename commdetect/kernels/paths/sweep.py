@@ -6,7 +6,7 @@ import numpy as np
 
 from commdetect.arrays import Array
 from commdetect.kernels.lanes import RUN, lane_rows
-from commdetect.kernels.tournament import new_tournament
+from commdetect.kernels.paths.links import FAR
 
 
 class Search(NamedTuple):
@@ -24,7 +24,7 @@ class Measured(NamedTuple):
     """What a search by length needs besides."""
 
     lengths: Array  # by edge of the graph
-    queue: Array  # a tournament of the nodes
+    keys: Array  # by node: the distance under which it waits, or FAR
     tight: Array  # by half-edge of the block: the lanes in which it lies on a shortest path
 
 
@@ -56,6 +56,6 @@ def new_sweep(size: SweepSize, lengths: Array | None) -> Sweep:
     search = Search(arcs, distances, *np.zeros((4, node_count + 1), np.uint32))
     measured = None
     if lengths is not None:
-        measured = Measured(lengths, new_tournament(node_count), np.empty(2 * edge_count, np.uint32))
+        measured = Measured(lengths, np.full(node_count, FAR), np.empty(2 * edge_count, np.uint32))
     paths, shares = (lane_rows(node_count + 1, np.float64, width) for _ in range(2))
     return Sweep(search, measured, paths, lane_rows(node_count + 1, np.int16, width), shares)

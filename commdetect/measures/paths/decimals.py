@@ -7,7 +7,7 @@ import numpy as np
 
 from commdetect.arrays import Array
 from commdetect.errors import InputError
-from commdetect.kernels.paths.lengths import FAR
+from commdetect.kernels.paths.links import FAR
 from commdetect.reporting import log
 
 _EXACT_DIGITS = 15

@@ -10,7 +10,7 @@ from commdetect.arrays import Array
 from commdetect.measures.paths.layout import Layout
 from commdetect.network import edge_keys
 
-_LEAST_SHARE = 0.03
+_LEAST_SHARE = 0.05
 
 
 class Twins:
@@ -25,10 +25,13 @@ class Twins:
         node_count, edge_count = int(blocks.node_counts[block]), int(blocks.edge_counts[block])
         nodes, halves = slice(2 * block, 2 * block + node_count), slice(2 * block, 2 * (block + edge_count))
         neighbours = blocks.links.slots[halves].astype(np.uint32)
-        leaders = _leaders(blocks.links.starts[nodes] - 2 * block, neighbours, blocks.weights[nodes])
-        set_sizes = np.bincount(leaders, minlength=node_count)
-        if np.count_nonzero(set_sizes) > (1 - _LEAST_SHARE) * node_count:
+        signatures = _signatures(blocks.links.starts[nodes] - 2 * block, neighbours, blocks.weights[nodes])
+        ascending = np.sort(signatures)
+        repeats = ascending[1:] == ascending[:-1]
+        if np.count_nonzero(repeats) < _LEAST_SHARE * node_count:
             return
+        leaders = _leaders(np.argsort(signatures) // 2, repeats)
+        set_sizes = np.bincount(leaders, minlength=node_count)
         if self.root_weights is blocks.weights:
             self.root_weights = blocks.weights.copy()
         self.root_weights[nodes] *= set_sizes
@@ -41,14 +44,16 @@ class Twins:
             credits[places] = (np.bincount(kinds, credits[places]) / np.bincount(kinds))[kinds]
 
 
-def _leaders(starts: Array, neighbours: Array, weights: Array) -> Array:
-    """Each node's first twin. A set of nodes is known by the sum of their random 64-bit codes."""
+def _signatures(starts: Array, neighbours: Array, weights: Array) -> Array:
+    """Two for each node: the sum of random 64-bit codes over its neighbours, without and with the node itself."""
     codes = np.random.PCG64(0).random_raw(len(starts) + 1)
     apart = np.add.reduceat(codes.take(neighbours), starts) + (codes[-1:] | 1) * weights.astype(np.uint64)
-    leaders = np.arange(len(starts))
-    for signatures in apart, apart + codes[:-1]:  # twins that are not joined by an edge, and twins that are
-        order = np.argsort(signatures)
-        begins = np.flatnonzero(np.diff(signatures[order], prepend=~signatures[order[:1]]))
-        firsts = np.repeat(np.minimum.reduceat(order, begins), np.diff(begins, append=len(order)))
-        leaders[order] = np.minimum(leaders[order], firsts)
+    return np.column_stack([apart, apart + codes[:-1]]).ravel()
+
+
+def _leaders(nodes: Array, repeats: Array) -> Array:
+    """Each node's first twin, from the nodes in the order of their signatures and where those repeat."""
+    begins = np.append(True, ~repeats)
+    leaders = np.arange(len(nodes) // 2)
+    np.minimum.at(leaders, nodes, np.minimum.reduceat(nodes, np.flatnonzero(begins))[begins.cumsum() - 1])
     return leaders
