@@ -34,6 +34,7 @@ def main() -> None:
     _answer_signals_at_once()
     # Importing numba makes many objects and no garbage; collecting less often saves a sixth of a short run.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    os.environ.pop("MPLBACKEND", None)  # pictures need no backend, and an unknown one stops matplotlib's import
     from commdetect.cli.app import app
 
     try:

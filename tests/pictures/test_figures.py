@@ -53,7 +53,7 @@ def texts_of(picture):
 @pytest.mark.parametrize("method", Method)
 def test_every_partition_command_plots_and_still_prints(cli, svg, method):
     plain, plotting = (cli(method, "-", *more, stdin=BRIDGED_TRIANGLES) for more in ([], ["--plot", "again.svg"]))
-    headline = plain.stderr.splitlines()[-1]
+    headline = next(line for line in plain.stderr.splitlines() if "modularity" in line)
     assert {*"abcdef", headline} <= set(svg(f"{method} --plot", BRIDGED_TRIANGLES))
     assert plotting.stdout == plain.stdout
 
