@@ -1,8 +1,11 @@
 """Timing, and Markdown tables of ratios."""
 
+import subprocess
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 from statistics import geometric_mean
 from typing import Any, NamedTuple
 
@@ -23,6 +26,34 @@ def timed(call: Callable[[], Any]) -> Timed:
         answer = call()
         times.append(time.perf_counter() - start)
     return Timed(min(times), answer)
+
+
+# A child's peak memory starts at its parent's, so a small process stands between this one and the command.
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def run_command(arguments: str, folder: Path) -> tuple[float, int]:
+    """The seconds and the peak bytes of one `commdetect` process."""
+    command = [sys.executable, "-c", _MEASURE, sys.executable, "-m", "commdetect", *arguments.split(), "--quiet"]
+    seconds, peak = subprocess.check_output(command, cwd=folder).split()
+    return float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024)
+
+
+def print_row(cells: Iterable[str], is_header: bool = False) -> None:
+    cells = list(cells)
+    print(f"| {' | '.join(cells)} |" + f"\n|{' --- |' * len(cells)}" * is_header, flush=True)
+
+
+def print_table(title: str, header: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
+    print(f"\n### {title}\n")
+    print_row(header, is_header=True)
+    for row in rows:
+        print_row(row)
 
 
 @dataclass
@@ -64,9 +95,9 @@ class Report:
         if fastest is not None:
             self.ratios.append(fastest / ours)
         if not self.has_header:
-            print(f"| {' | '.join(cells)} |\n|{' --- |' * len(cells)}")
+            print_row(cells, is_header=True)
             self.has_header = True
-        print(f"| {' | '.join(cells.values())} |", flush=True)
+        print_row(cells.values())
 
     def __exit__(self, *failure: object) -> None:
         if self.ratios:
