@@ -227,3 +227,15 @@ def test_twins_share_one_search(monkeypatch, measure, seed):
         graph.add_edges_from([(copy, other) for other in [*graph[original], *[original] * (original % 2)]])
     graph.add_edge(0, 20)  # which makes node 0 heavier than its copies
     assert by_edge(edge_betweenness(graph, measure=measure)) == close_to(DEFINITIONS[measure](graph))
+
+
+@pytest.mark.parametrize("unit", [1e-300, 0.5, 1e300])
+def test_levels_are_distances_at_any_scale(unit):
+    levels = edge_betweenness(with_values(nx.path_graph(3), "km", [unit]), root=0, length="km").level
+    assert levels.tolist() == pytest.approx([unit, 2 * unit], abs=0, rel=1e-14)
+
+
+def test_samples_of_a_graph_whose_path_counts_overflow():
+    graph = ring_of_squares(2101)
+    estimate, exact = (edge_betweenness(graph, samples=samples).betweenness for samples in (200, None))
+    assert estimate.to_numpy() == pytest.approx(exact.to_numpy(), rel=0.1)

@@ -1,15 +1,9 @@
 """Credit sent back as plain flows, split by each parent's part of its child's paths.
 
-That costs a division an arc, which `credit.py` avoids, and in return serves two special cases.
-
-Sampled roots. A pair's credit may be shared between its two ends in any way that adds up to the whole. Giving each end
-the edges far from it keeps a root's luck in being drawn off its own edges: the share grows linearly along the path
-(Geisberger, Sanders and Schultes 2008), and is rounded to nothing on the first edge and to all on the last.
-
-Path counts beyond float64, as on a grid of 470 by 470 nodes. A count is then a float times SCALE to an integer power.
+That costs a division an arc, which `credit.py` avoids, and in return copes with a factor that depends on both ends of
+an arc, and with path counts beyond float64, as on a grid of 470 by 470 nodes. Such a count is a float times SCALE to
+an integer power.
 """
-
-from typing import Any
 
 import numpy as np
 
@@ -18,7 +12,7 @@ from commdetect.kernels.jit import lean
 from commdetect.kernels.lanes import equal, filled, less, load, store, total, where
 from commdetect.kernels.paths.credit import add_up_paths
 from commdetect.kernels.paths.links import HALF, ONE
-from commdetect.kernels.paths.sweep import Sweep
+from commdetect.kernels.paths.sweep import Sweep, unit_length
 
 SCALE = 2.0**400
 """So large that a count two powers below another adds nothing to it."""
@@ -46,23 +40,13 @@ def count_unbounded_paths(
 
 @lean
 def send_by_ratio(
-    arcs: Array,
-    tails: Array,
-    root_weights: Any,
-    weights: Array,
-    sweep: Sweep,
-    powers: Array | None,
-    is_sampled: bool,
-    credits: Array,
-    first_place: int,
+    arcs: Array, tails: Array, sweep: Sweep, powers: Array | None, scaled: bool, credits: Array, first_place: int
 ) -> None:
-    """Add to `credits`, which starts at `first_place`, the flow between the roots and nodes of the given `weights`."""
-    paths, flows, distances = sweep.paths, sweep.shares, sweep.search.distances
-    for node in range(len(weights)):
-        demand = root_weights * weights[node]
-        if is_sampled:
-            demand = where(less(0, load(distances, node)), demand / load(distances, node), 0.0)
-        store(flows, node, demand)
+    """Add to `credits`, which starts at `first_place`, the flow that `sweep.shares` was seeded with.
+
+    If `scaled`, an arc's credit is multiplied by the sum of its ends' distances, less the `unit_length`.
+    """
+    paths, flows, distances, unit = sweep.paths, sweep.shares, sweep.search.distances, unit_length(sweep.measured)
     for index in range(len(arcs)):
         arc = arcs[len(arcs) - 1 - index]
         parent, child = tails[arc >> HALF], tails[arc >> HALF ^ ONE]
@@ -72,8 +56,6 @@ def send_by_ratio(
             part = where(equal(gap, 0), part, where(equal(gap, 1), part / SCALE, 0.0))
         credit = where(arc, part * load(flows, child), 0.0)
         store(flows, parent, load(flows, parent) + credit)
-        if is_sampled:
-            near, far = load(distances, parent), load(distances, child)
-            ending_here = where(arc, part * root_weights * weights[child] * (far - near) / far, 0.0)
-            credit = where(less(0, near), credit * (near + far), 0.0) + ending_here
+        if scaled:
+            credit = credit * (load(distances, parent) + load(distances, child) - unit)
         credits[(arc >> HALF >> ONE) - np.uint64(first_place)] += total(credit)

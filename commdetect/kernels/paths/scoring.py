@@ -1,15 +1,23 @@
-"""Edge scores from batches of roots: search, give every node its demand, and send that back to the roots."""
+"""Edge scores from batches of roots: search, give every node its demand, and send that back to the roots.
+
+A pair's credit may be shared between its two ends in any way that adds up to the whole. Where the roots are a sample,
+a root's share grows linearly along the path, which keeps its luck in being drawn off its own edges (Geisberger,
+Sanders and Schultes 2008). By hops it runs from nothing on the first edge to all on the last.
+"""
+
+from typing import Any
 
 from commdetect.arrays import Array
 from commdetect.kernels.jit import flag, kernel, lean, signed
-from commdetect.kernels.lanes import filled, load, store, where
+from commdetect.kernels.lanes import filled, less, load, store, where
 from commdetect.kernels.paths.batches import Batches
 from commdetect.kernels.paths.blocks import Blocks
 from commdetect.kernels.paths.credit import MOST_PATHS, count_paths, send_credit
 from commdetect.kernels.paths.hops import search_by_hops
 from commdetect.kernels.paths.lengths import search_by_length
+from commdetect.kernels.paths.links import HALF, LOW, ONE
 from commdetect.kernels.paths.ratios import count_unbounded_paths, send_by_ratio
-from commdetect.kernels.paths.sweep import Measured, Search, Sweep
+from commdetect.kernels.paths.sweep import Measured, Search, Sweep, unit_length
 from commdetect.kernels.paths.walkers import send_walkers
 
 
@@ -81,14 +89,49 @@ def score_batch(
         count_unbounded_paths(arcs, tails, roots, node_count, paths, powers)
     elif not count_paths(arcs, tails, roots, node_count, sweep.few_paths, paths, MOST_PATHS):
         return False
-    elif not is_sampled:
-        for node in range(node_count):
-            store(shares, node, root_weights * weights[node] / load(paths, node))
-        send_credit(arcs, tails, paths, shares, credits, first_place)
-        return True
-    send_by_ratio(arcs, tails, root_weights, weights, sweep, powers, is_sampled, credits, first_place)
     if by_load:
         # A pair's load differs by direction, so it cannot be scaled as betweenness is. But the scaled betweenness less
         # the plain one has mean 0 and nearly the opposite of load's error, which makes it a control variate.
-        send_by_ratio(arcs, tails, 0.0 - root_weights, weights, sweep, powers, flag(False), credits, first_place)
+        _send_demand(arcs, tails, 0.0 - root_weights, weights, sweep, powers, flag(False), credits, first_place)
+    _send_demand(arcs, tails, root_weights, weights, sweep, powers, is_sampled, credits, first_place)
+    if is_sampled and unit_length(sweep.measured):
+        # A path of one hop has no slope to scale along, so its ends share it equally.
+        for lane in range(len(roots)):
+            for slot in range(
+                blocks.links.starts[2 * block + roots[lane]], blocks.links.stops[2 * block + roots[lane]]
+            ):
+                word = blocks.links.slots[slot]
+                credits[signed(word >> HALF >> ONE) - first_place] += (
+                    batches.weights[start + lane] * weights[word & LOW]
+                )
     return True
+
+
+@lean
+def _send_demand(
+    arcs: Array,
+    tails: Array,
+    root_weights: Any,
+    weights: Array,
+    sweep: Sweep,
+    powers: Array | None,
+    scaled: bool,
+    credits: Array,
+    first_place: int,
+) -> None:
+    """Add the flow between the roots and nodes of the given `weights`. Scaling it spoils `sweep.paths`."""
+    paths, distances, unit = sweep.paths, sweep.search.distances, unit_length(sweep.measured)
+    by_ratio = powers is not None or (scaled and not unit)
+    for node in range(len(weights)):
+        demand = root_weights * weights[node]
+        if scaled:
+            demand = where(less(unit, load(distances, node)), demand / (load(distances, node) - unit), 0.0)
+        if not by_ratio:
+            demand = demand / load(paths, node)
+            if scaled:
+                store(paths, node, load(paths, node) * (2 * load(distances, node)))
+        store(sweep.shares, node, demand)
+    if by_ratio:
+        send_by_ratio(arcs, tails, sweep, powers, scaled, credits, first_place)
+    else:
+        send_credit(arcs, tails, paths, sweep.shares, credits, first_place)

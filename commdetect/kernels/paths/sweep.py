@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from commdetect.arrays import Array
+from commdetect.kernels.jit import inline
 from commdetect.kernels.lanes import RUN, lane_rows
 from commdetect.kernels.paths.links import FAR
 
@@ -59,3 +60,9 @@ def new_sweep(size: SweepSize, lengths: Array | None) -> Sweep:
         measured = Measured(lengths, np.full(node_count, FAR), np.empty(2 * edge_count, np.uint32))
     paths, shares = (lane_rows(node_count + 1, np.float64, width) for _ in range(2))
     return Sweep(search, measured, paths, lane_rows(node_count + 1, np.int16, width), shares)
+
+
+@inline
+def unit_length(measured: Measured | None) -> int:
+    """1 where every edge is one hop long, else 0."""
+    return 1 if measured is None else 0

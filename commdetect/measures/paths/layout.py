@@ -17,7 +17,7 @@ EVERY_ROOT = 1 << 40
 """A number of samples that no block exceeds."""
 
 _FEWEST_LANES = 8
-_BYTES_A_THREAD = 1_500_000_000
+_BYTES_A_THREAD = 2_000_000_000
 
 
 class Layout:

@@ -39,9 +39,14 @@ def credits_from(network: Network, root: Hashable) -> Table:
     return {
         "parent": network.node_column(parents),
         "child": network.node_column(children),
-        "level": distances[children] / 10.0**places if places else distances[children],
+        "level": _unscaled(distances[children], places),
         "parent_paths": counts[parents],
         "child_paths": counts[children],
         "child_flow": np.array(flows)[children],
         "credit": np.array(credits[::-1]),
     }
+
+
+def _unscaled(distances: Array, places: int) -> Array:
+    """In two steps, since 10 ** places itself may be too large for a float."""
+    return distances / 10.0 ** (places // 2) / 10.0 ** (places - places // 2) if places else distances
