@@ -49,6 +49,8 @@ class EdgeRemoval:
             wear=np.zeros(edge_count, np.int64),
             removed=np.empty(edge_count, np.int64),
             removed_scores=np.empty(edge_count),
+            is_hub=np.zeros(network.node_count, bool),
+            is_weighted=network.weights is not None,
             is_sampled=size.nodes > scoring.roots,
             stream=random_stream(scoring.seed, 0),
         )

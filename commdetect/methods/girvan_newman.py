@@ -16,7 +16,7 @@ from commdetect.parallel import thread_count
 from commdetect.partition import Partition
 from commdetect.reporting import LONG_WAIT_SECONDS, log, progress, rough_duration
 
-_SECONDS_A_UNIT = 1e-10
+_SECONDS_A_UNIT = 2.5e-11
 _LEAST_SECONDS_BETWEEN_CHECKS = 0.01
 _WORK_TO_CHECKS = 30
 

@@ -1,4 +1,5 @@
 import networkx as nx
+import numpy as np
 import pytest
 
 from commdetect import InputError, Network, dendrogram, girvan_newman
@@ -132,3 +133,10 @@ def test_a_long_run_says_so_at_the_start(monkeypatch, caplog):
 def test_no_edges():
     assert girvan_newman(nx.empty_graph(3)).communities == [{0}, {1}, {2}]
     assert dendrogram(nx.empty_graph(3)).levels.empty
+
+
+def test_a_huge_star_loses_its_leaves_in_order():
+    leaves = np.arange(1, 300_001)
+    tree = dendrogram(Network(np.arange(len(leaves) + 1), 0 * leaves, leaves))
+    assert (tree.removed == leaves - 1).all()
+    assert (tree.scores == leaves[::-1]).all()

@@ -37,16 +37,16 @@ def links_of(adjacency: Adjacency, sources: Array, targets: Array) -> Links:
     slots = (2 * edges + (sources.take(edges) == neighbours.view(np.int32))).astype(np.uint64)
     slots <<= HALF
     slots |= neighbours
-    return Links(offsets[:-1], offsets[1:].copy(), slots, tails)
+    return Links(offsets[:-1].copy(), offsets[1:], slots, tails)
 
 
 @lean
 def unlink(links: Links, first_node: int, edge: int) -> None:
-    """Take out an edge whose ends are numbered from `first_node`."""
+    """Take out an edge whose ends are numbered from `first_node`. The other slots keep their order."""
     for half_edge in range(2 * edge, 2 * edge + 2):
         node = first_node + links.tails[half_edge]
-        slot = links.stops[node] = links.stops[node] - 1
-        moved = links.slots[slot]
-        while signed(links.slots[slot] >> HALF) != half_edge:
-            slot -= 1
-        links.slots[slot] = moved
+        slot = signed(links.starts[node])
+        word, links.starts[node] = links.slots[slot], slot + 1
+        while signed(word >> HALF) != half_edge:
+            slot += 1
+            word, links.slots[slot] = links.slots[slot], word

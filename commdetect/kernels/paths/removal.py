@@ -22,6 +22,7 @@ from commdetect.kernels.paths.ledger import Ledger, post_credits, top_edge
 from commdetect.kernels.paths.links import Links, unlink
 from commdetect.kernels.paths.reroute import Pivot, add_new_routes, choose_sides, search_from_ends, take_old_routes
 from commdetect.kernels.paths.scoring import score_batch
+from commdetect.kernels.paths.stars import shrink_star
 from commdetect.kernels.paths.sweep import Measured, Sweep
 from commdetect.kernels.tournament import ABSENT, enter
 
@@ -56,6 +57,8 @@ class Removal(NamedTuple):
     wear: Array  # by block: batches searched since it was laid out
     removed: Array  # by step: the edge
     removed_scores: Array
+    is_hub: Array  # by node: its component is known to be a star round it
+    is_weighted: bool
     is_sampled: bool
     stream: Array
 
@@ -139,7 +142,9 @@ def _next_job(removal: Removal, work: Work) -> None:
         enter(ledger.contenders, edge, ABSENT)
         unlink(removal.graph, signed(0), edge)
         unlink(blocks.links, 2 * block, place)
-        if removal.is_sampled:
+        if not removal.is_weighted and shrink_star(removal.graph, ledger, removal.is_hub, edge):
+            job.kind, job.stop = DETACH, job.first
+        elif removal.is_sampled:
             _lay_out_ends(removal, blocks, edge, job)
         elif blocks.node_counts[block] > 2 and search_from_ends(blocks, block, place, work.pivot):
             length = _length(work.pivot.sweep.measured, edge)
