@@ -18,10 +18,10 @@ class Timed(NamedTuple):
     answer: Any
 
 
-def timed(call: Callable[[], Any]) -> Timed:
+def timed(call: Callable[[], Any], once: bool = False) -> Timed:
     """The best of up to 200 calls within two seconds; a slower call runs once. Compile kernels before timing them."""
     times: list[float] = []
-    while sum(times) < _REPEAT_FOR_SECONDS and len(times) < _MOST_REPEATS:
+    while sum(times) < _REPEAT_FOR_SECONDS and len(times) < (1 if once else _MOST_REPEATS):
         start = time.perf_counter()
         answer = call()
         times.append(time.perf_counter() - start)

@@ -7,16 +7,29 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-import commdetect
 from commdetect.arrays import Array
 from commdetect.choices import EDGE_REMOVAL_METHODS, Method, chosen_methods
 from commdetect.errors import InputError, UsageError, require_at_least, some_of
 from commdetect.measures.agreement import agreement
 from commdetect.measures.metrics import cohesion
+from commdetect.methods.girvan_newman import girvan_newman
+from commdetect.methods.label_propagation import label_propagation
+from commdetect.methods.leiden import leiden
+from commdetect.methods.louvain import louvain
+from commdetect.methods.threshold import aeb_cd, alcde
 from commdetect.network import Column, Graph, Network, as_network
 from commdetect.partition import Grouping, Partition, as_partition, locate, memberships
-from commdetect.reporting import LONG_WAIT_SECONDS, counted, log
+from commdetect.reporting import counted, log
 from commdetect.table import Table, returns_frame, row_count, single_row, stacked
+
+_METHODS: dict[Method, Callable[..., Partition]] = {
+    Method.GIRVAN_NEWMAN: girvan_newman,
+    Method.AEB_CD: aeb_cd,
+    Method.ALCDE: alcde,
+    Method.LOUVAIN: louvain,
+    Method.LEIDEN: leiden,
+    Method.LABEL_PROPAGATION: label_propagation,
+}
 
 
 class Truth(NamedTuple):
@@ -76,13 +89,12 @@ class Comparison:
         """Run the `methods`, by default all six, and put the `outside` partitions after them."""
         chosen = chosen_methods(methods)
         _check(network, chosen, bool(outside), samples)
-        if Method.GIRVAN_NEWMAN in chosen and samples is None:
-            _give_notice(network, threads)
-        partitions = {}
-        for method in chosen:
-            find = getattr(commdetect, method.name.lower())
+        found = {}
+        # Girvan-Newman runs first, so that any warning of a long wait comes at the start.
+        for method in sorted(chosen, key=list(Method).index):
             sampling = {"samples": samples} if method in EDGE_REMOVAL_METHODS else {}
-            partitions[method.value] = find(network, seed=seed, threads=threads, **sampling)
+            found[method] = _METHODS[method](network, seed=seed, threads=threads, **sampling)
+        partitions = {method.value: found[method] for method in chosen}
         for name, partition in outside:
             while name in partitions:
                 name += "'"
@@ -101,7 +113,9 @@ class Comparison:
 
     def shapes_table(self) -> Table:
         """Each partition's communities, counted by their shape."""
-        count_shapes = commdetect.graphlet_counts.table
+        from commdetect.measures.graphlets.counts import graphlet_counts
+
+        count_shapes = graphlet_counts.table
         return self._for_each_partition(lambda partition: count_shapes(self.network, partition=partition, shapes=True))
 
     def headline(self) -> str:
@@ -182,14 +196,3 @@ def _check(network: Network, methods: list[Method], has_outside: bool, samples: 
         raise UsageError(f"--samples applies only to {removers}; add one of them to --methods, or drop it")
     if network.lengths is not None and not (methods and all(removes_edges)):
         raise UsageError(f"--length applies only to --methods {removers}; for the others, give strengths with --weight")
-
-
-def _give_notice(network: Network, threads: int | None) -> None:
-    from commdetect.methods.girvan_newman import expected_seconds
-
-    if expected_seconds(network, threads) > LONG_WAIT_SECONDS:
-        others = ",".join(method for method in Method if method != Method.GIRVAN_NEWMAN)
-        log.warning(
-            f"exact girvan-newman will take long on this graph; leave it out with --methods {others}, "
-            "or estimate it with --samples K"
-        )

@@ -106,7 +106,8 @@ def test_a_long_girvan_newman_is_announced_before_any_method_runs(monkeypatch, c
     def interrupt(*arguments, **options):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(commdetect, "leiden", interrupt)
+    monkeypatch.setattr("commdetect.methods.girvan_newman.EdgeRemoval", interrupt)
+    monkeypatch.setattr("commdetect.methods.leiden.best_of_trials", None)
     for graph, is_long in (KARATE, False), (nx.barabasi_albert_graph(20_000, 4, seed=0), True):
         with pytest.raises(KeyboardInterrupt):
             commdetect.compare(graph, methods="leiden,girvan-newman")

@@ -23,7 +23,7 @@ Body = Callable[..., "Result | None"]
 _ONE_GRAPH = Annotated[str, typer.Argument(metavar="GRAPH", help="A network file, or - for standard input.")]
 _GRAPHS = Annotated[
     list[str] | None,
-    typer.Argument(metavar="GRAPH...", help="A network file, or - for standard input. Several need --output-dir."),
+    typer.Argument(metavar="GRAPH", help="A network file, or - for standard input. Several need --output-dir."),
 ]
 
 
@@ -53,7 +53,8 @@ class Command:
         vars(callback)["__signature__"] = inspect.Signature(parameters)
         callback.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         epilog = f"\b\nExample: commdetect {self.name} {self.example}"  # \b keeps it on one line
-        app.command(self.name, help=inspect.getdoc(self.body), epilog=epilog)(callback)
+        text = inspect.getdoc(self.body)
+        app.command(self.name, help=text, short_help=text, epilog=epilog)(callback)
 
     def _marked(self, marker: type) -> dict[str, Any]:
         """The body's parameters that carry a `marker`, each with that marker."""

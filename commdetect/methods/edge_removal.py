@@ -59,12 +59,11 @@ class EdgeRemoval:
         """The edges removed, and their scores."""
         return self.state.removed[: self.job["step"]], self.state.removed_scores[: self.job["step"]]
 
-    def blocks_left(self) -> tuple[Array, Array]:
-        """The numbers of nodes and of edges in each block, as last laid out."""
-        ledger = self.state.ledger
-        edge_counts = np.bincount(ledger.blocks[np.isfinite(ledger.scores)])
-        blocks = np.flatnonzero(edge_counts)
-        return self.layout.blocks.node_counts[blocks], edge_counts[blocks]
+    def remaining(self) -> tuple[Array, Array, Array]:
+        """The edges that are left, and the numbers of nodes and of edges in each one's block as last laid out."""
+        edges = np.flatnonzero(np.isfinite(self.state.ledger.scores))
+        blocks = self.state.ledger.blocks[edges]
+        return edges, self.layout.blocks.node_counts[blocks], np.bincount(blocks)[blocks]
 
     def stretches(self) -> Iterator[None]:
         """Remove all edges, pausing now and then so that the caller can report or stop."""

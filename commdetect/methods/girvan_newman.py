@@ -11,12 +11,11 @@ from commdetect.hierarchy import MODULARITY_NOISE, Dendrogram, check_community_c
 from commdetect.measures.edge_scores import Scoring
 from commdetect.measures.paths.layout import Layout
 from commdetect.methods.edge_removal import EdgeRemoval
+from commdetect.methods.forecast import Forecast
 from commdetect.network import Column, Graph, Network, as_network
-from commdetect.parallel import thread_count
 from commdetect.partition import Partition
 from commdetect.reporting import LONG_WAIT_SECONDS, log, progress, rough_duration
 
-_SECONDS_A_UNIT = 2.5e-11
 _LEAST_SECONDS_BETWEEN_CHECKS = 0.01
 _WORK_TO_CHECKS = 30
 
@@ -56,20 +55,6 @@ def dendrogram(
     return _divide(as_network(graph, weight, length), Scoring(samples=samples, seed=seed, threads=threads), None)
 
 
-def expected_seconds(network: Network, threads: int | None = None) -> float:
-    """The time that an exact run may take, to within a factor of about five."""
-    return _expected_seconds(Layout(network), threads)
-
-
-def _expected_seconds(layout: Layout, threads: int | None) -> float:
-    return _work_left(*layout.block_sizes()) * _SECONDS_A_UNIT / thread_count(threads) ** 0.5
-
-
-def _work_left(node_counts: Array, edge_counts: Array) -> float:
-    """Each of a block's edges is removed in turn, and each removal searches the block from a share of its nodes."""
-    return float((edge_counts.astype(float) ** 2 * (node_counts + 100.0)).sum())
-
-
 def _has_passed_best(tree: Dendrogram) -> bool:
     return not tree.coverages[-1] > tree.modularities.max() + MODULARITY_NOISE
 
@@ -83,13 +68,15 @@ def _divide(network: Network, scoring: Scoring, is_enough: Callable[[Dendrogram]
         return tree
     layout = Layout(network)
     scoring.mention_estimate()
-    if scoring.samples is None and (seconds := _expected_seconds(layout, scoring.threads)) > LONG_WAIT_SECONDS:
+    forecast = Forecast(layout, scoring)
+    if forecast.seconds > LONG_WAIT_SECONDS:
+        quicker = "--samples K estimates it" if scoring.samples is None else "a lower --samples is quicker"
         log.warning(
-            f"exact Girvan-Newman may take {rough_duration(seconds)} here; "
-            "--samples K estimates it, and leiden takes seconds"
+            f"girvan-newman may take {rough_duration(forecast.seconds)} on this graph; {quicker}, and leiden takes "
+            "seconds (in compare, choose with --methods)"
         )
 
-    removal, left = EdgeRemoval(layout, scoring), _work_left(*layout.block_sizes())
+    removal, left = EdgeRemoval(layout, scoring), forecast.work
     next_check = time.monotonic() + _LEAST_SECONDS_BETWEEN_CHECKS
     with progress("Removing edges", left) as advance:
         for _ in removal.stretches():
@@ -97,7 +84,7 @@ def _divide(network: Network, scoring: Scoring, is_enough: Callable[[Dendrogram]
                 continue
             if is_enough and is_enough(tree := tree_of(*removal.so_far())):
                 return tree
-            before, left = left, _work_left(*removal.blocks_left())
+            before, left = left, forecast.work_left(*removal.remaining())
             advance(before - left)
             # A check looks at the whole graph, so they are spaced to take a small, fixed share of the time.
             next_check = start + max(_WORK_TO_CHECKS * (time.monotonic() - start), _LEAST_SECONDS_BETWEEN_CHECKS)

@@ -5,7 +5,7 @@ import pytest
 from commdetect import InputError, Network, dendrogram, girvan_newman
 from commdetect.measures.edge_scores import Scoring
 from commdetect.measures.paths.layout import Layout
-from commdetect.methods import edge_removal
+from commdetect.methods import edge_removal, forecast
 from commdetect.methods import girvan_newman as method
 from tests import reference
 from tests.graphs import (
@@ -128,6 +128,13 @@ def test_a_long_run_says_so_at_the_start(monkeypatch, caplog):
     monkeypatch.setattr(method, "LONG_WAIT_SECONDS", 0)
     girvan_newman(nx.karate_club_graph())
     assert "--samples" in caplog.text
+
+
+def test_the_forecast_counts_on_communities_coming_apart(monkeypatch):
+    layout = Layout(Network.from_networkx(nx.ring_of_cliques(30, 20)))
+    whole = forecast.Forecast(layout, Scoring())
+    monkeypatch.setattr(forecast, "_SECONDS_WORTH_A_PARTITION", 0)
+    assert 0 < forecast.Forecast(layout, Scoring()).work < whole.work / 10
 
 
 def test_no_edges():

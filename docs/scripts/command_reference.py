@@ -1,0 +1,47 @@
+"""Print docs/commands.md from the commands' own declarations. `make docs` runs this."""
+
+from typer.main import get_command
+
+from commdetect.cli.app import COMMANDS, app
+from commdetect.cli.options import ReadOptions, RunOptions
+
+
+def table(parameters: list) -> str:
+    rows = ["| option | meaning |", "| --- | --- |"]
+    for parameter in parameters:
+        choices = getattr(parameter.type, "choices", ())
+        value = "" if parameter.is_flag else parameter.metavar or "|".join(map(str, choices)) or "NUMBER"
+        spelling = f"{', '.join(parameter.opts + parameter.secondary_opts)} {value}".strip().replace("|", "\\|")
+        default = "" if parameter.default is None or parameter.is_flag else f" Default: {parameter.default}."
+        rows.append(f"| `{spelling}` | {parameter.help}{default} |")
+    return "\n".join(rows)
+
+
+def reference() -> str:
+    groups = {"Reading the graph": ReadOptions.__annotations__, "Output and running": RunOptions.__annotations__}
+    shared = {name for names in groups.values() for name in names}
+    parts = [
+        "# Commands",
+        "`make docs` generates this page. GRAPH and PARTITION are a path, or `-` for standard input. Every command "
+        "also takes the [shared options](#reading-the-graph).",
+    ]
+    parsers, options = get_command(app).commands, {}
+    for command in COMMANDS:
+        parser = parsers[command.name]
+        arguments = [each.metavar for each in parser.params if each.param_type_name == "argument"]
+        own = {each.name: each for each in parser.params if each.param_type_name == "option"}
+        options |= own
+        parts += [
+            f"## {command.name}",
+            parser.help,
+            f"```text\ncommdetect {command.name} {' '.join(arguments)}{'...' * command.batches} [options]\n"
+            f"commdetect {command.name} {command.example}\n```",
+            table([each for name, each in own.items() if name not in shared]),
+        ]
+    for title, names in groups.items():
+        parts += [f"## {title}", table([options[name] for name in names])]
+    return "\n\n".join(parts) + "\n"
+
+
+if __name__ == "__main__":
+    print(reference(), end="")
