@@ -2,15 +2,17 @@
 
 from typer.main import get_command
 
+from commdetect.choices import InputFormat, Measure, Merge, OutputFormat
 from commdetect.cli.app import COMMANDS, app
 from commdetect.cli.options import ReadOptions, RunOptions
+
+CHOICES = {"measure": Measure, "merge": Merge, "input_format": InputFormat, "format": OutputFormat}
 
 
 def table(parameters: list) -> str:
     rows = ["| option | meaning |", "| --- | --- |"]
     for parameter in parameters:
-        choices = getattr(parameter.type, "choices", ())
-        value = "" if parameter.is_flag else parameter.metavar or "|".join(map(str, choices)) or "NUMBER"
+        value = "" if parameter.is_flag else parameter.metavar or "|".join(CHOICES.get(parameter.name, ["NUMBER"]))
         spelling = f"{', '.join(parameter.opts + parameter.secondary_opts)} {value}".strip().replace("|", "\\|")
         default = "" if parameter.default is None or parameter.is_flag else f" Default: {parameter.default}."
         rows.append(f"| `{spelling}` | {parameter.help}{default} |")
