@@ -54,6 +54,13 @@ def map_chunks(
             yield result
 
 
+def submit(pool: ThreadPoolExecutor, work: Callable[[Chunk], Result], chunk: Chunk) -> Future[Result]:
+    try:
+        return pool.submit(work, chunk)
+    except RuntimeError as error:  # no room for another thread's stack
+        raise MemoryError from error
+
+
 def _on_threads(
     work: Callable[[Chunk], Result], chunks: Sequence[Chunk], workers: int, cancel: Callable[[], None] | None
 ) -> Iterator[Result]:
@@ -61,7 +68,7 @@ def _on_threads(
     queued: deque[Future[Result]] = deque()
     try:
         for chunk in chunks:
-            queued.append(pool.submit(work, chunk))
+            queued.append(submit(pool, work, chunk))
             if len(queued) >= workers * _QUEUED_PER_THREAD:
                 yield queued.popleft().result()
         while queued:

@@ -6,6 +6,7 @@ import signal
 import socket
 import sys
 import threading
+from pathlib import Path
 
 from commdetect.cli.terminal import restore_cursor
 from commdetect.formats.files import discard_unfinished
@@ -31,6 +32,8 @@ def _answer_signals_at_once() -> None:
 
 
 def main() -> None:
+    # Python has None for a stream that the shell closed.
+    sys.stdout, sys.stderr = (stream or Path(os.devnull).open("w") for stream in (sys.stdout, sys.stderr))  # noqa: SIM115
     _answer_signals_at_once()
     # Importing numba makes many objects and no garbage; collecting less often saves a sixth of a short run.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)

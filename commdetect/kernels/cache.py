@@ -34,7 +34,8 @@ def _private_temporary_folder() -> Path:
 
 
 def _preferred_folder() -> Path:
-    return Path(os.environ.get("COMMDETECT_CACHE_DIR") or user_cache_path("commdetect"))
+    usual = Path(numba.config.CACHE_DIR, "commdetect") if numba.config.CACHE_DIR else user_cache_path("commdetect")
+    return Path(os.environ.get("COMMDETECT_CACHE_DIR") or usual)
 
 
 @cache

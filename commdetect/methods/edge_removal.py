@@ -15,7 +15,7 @@ from commdetect.measures.edge_scores import Scoring
 from commdetect.measures.paths.chunks import on_threads
 from commdetect.measures.paths.layout import Layout
 from commdetect.measures.paths.shortest import path_credits
-from commdetect.parallel import threads_that_fit
+from commdetect.parallel import submit, threads_that_fit
 
 _EFFORT_A_STRETCH = 1_000_000  # edges times batches: a few hundredths of a second
 _MOST_UNREPORTED = 300_000_000  # edges times roots: a first scoring that is too short to need a progress bar
@@ -86,7 +86,7 @@ class EdgeRemoval:
         def do_share(thread: int) -> None:
             remove_edges(self.state, self.work, self.sweeps[thread], 0, thread, threads)
 
-        others = [pool.submit(do_share, thread) for thread in range(1, threads)]
+        others = [submit(pool, do_share, thread) for thread in range(1, threads)]
         do_share(0)
         for other in others:
             other.result()

@@ -95,3 +95,9 @@ def test_no_room_gives_a_plain_message_and_keeps_the_earlier_result(process, tmp
     assert message in running.communicate()[1].splitlines()[-1]
     assert running.returncode == 1
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+@pytest.mark.parametrize("closed", [1, 2])
+def test_a_closed_stream_is_no_obstacle(process, tmp_path, closed):
+    assert process("aeb-cd", KARATE, "--edges", "e.csv", preexec_fn=lambda: os.close(closed)).wait() == 0
+    assert (tmp_path / "e.csv").exists()
