@@ -14,7 +14,8 @@ from commdetect.measures.paths.layout import Layout
 from commdetect.measures.paths.one_root import credits_from
 from commdetect.network import Column, Graph, Network, as_network
 from commdetect.parallel import map_chunks
-from commdetect.table import Table, returns_frame, select_rows
+from commdetect.reporting import log
+from commdetect.table import Table, returns_frame, select_rows, values_of
 
 _ROUNDING_NOISE = 1e-12
 _TIE_CHUNKS, _LEAST_TIES_A_CHUNK = 256, 2000
@@ -65,9 +66,11 @@ def edge_betweenness(
     if normalize:
         others = network.node_count - per_node
         scores /= max(others * (others - 1) / 2, 1)
-    if per_node:
-        return {"node": network.node_column(rows), "betweenness": scores}
-    return network.edge_columns(rows) | {"betweenness": scores} | (_tie_columns(layout, rows, threads) if ties else {})
+    names: Table = {"node": network.node_column(rows)} if per_node else network.edge_columns(rows)
+    if len(rows):
+        leader = " - ".join(str(values_of(column[:1])[0]) for column in names.values())
+        log.info(f"highest {scoring.measure} betweenness: {leader}, with {scores[0]:.6g}")
+    return names | {"betweenness": scores} | (_tie_columns(layout, rows, threads) if ties else {})
 
 
 def _node_scores(network: Network, edge_scores: Array) -> Array:
