@@ -9,7 +9,7 @@ from commdetect.arrays import Array
 from commdetect.errors import InputError
 from commdetect.formats.listing import Listing
 from commdetect.formats.merging import merged
-from commdetect.formats.names import doubt_names, unify_lookalikes
+from commdetect.formats.names import doubt_names
 from commdetect.formats.settings import Settings
 from commdetect.formats.source import Source
 from commdetect.formats.values import Selection, edge_values, note_unused_numbers, rows_reaching_minimums
@@ -18,7 +18,7 @@ from commdetect.reporting import counted
 
 
 def assemble(listing: Listing, source: Source, settings: Settings) -> Network:
-    listing = _with_one_spelling_each(listing, source)
+    doubt_names(listing.names, source)
     rows = rows_reaching_minimums(listing, source, settings)
     nodes, tails, heads = _collect_nodes(listing, rows)
     if not len(nodes):
@@ -40,14 +40,6 @@ def assemble(listing: Listing, source: Source, settings: Settings) -> Network:
         network = _largest_component(network, source)
     note_unused_numbers(listing, rows, source, settings)
     return network
-
-
-def _with_one_spelling_each(listing: Listing, source: Source) -> Listing:
-    joined = "\0".join([*listing.names, ""])
-    doubt_names(listing.names, joined, source)
-    if joined.isascii():
-        return listing
-    return listing.renamed(unify_lookalikes(listing.names, source))
 
 
 def _collect_nodes(listing: Listing, rows: Selection) -> tuple[Array, Array, Array]:

@@ -29,10 +29,14 @@ _UNREAD_BY_CONTENT = {
     "Graphviz DOT": _C_COMMENTS + rb'(?:strict\s+)?(?:di)?graph\s*+(?:\w+|"[^"]*")?\s*+\{[^}\x27]',
     "UCINET DL": rb"\s*(?i:dl[\s,]+n[rc]?\s*=)",
     "DIMACS": rb"(?:c\b[^\n]*\n\s*)*p +(?:edge|col|sp|tw) +[0-9]+ +[0-9]+\s",
+    "GDF": rb"\s*nodedef>",
+    "LEDA": _COMMENTS + rb"LEDA\.GRAPH",
+    "networkx's multiline adjacency list": _COMMENTS + rb"(?:\S++ [0-9]++\r?\n)++\S++ \{['}]",
     "a Git LFS pointer": rb"version https://git-lfs",
     "a Markdown table": rb"\s*\|.*\|\s*\|[-:| ]+\|\s",
 }
-_UNREAD_BY_EXTENSION = {"lgl": "LGL", "tgf": "TGF", "gdf": "GDF", "xls": "an old Excel workbook", "ods": "OpenDocument"}
+_UNREAD_BY_EXTENSION = {"lgl": "LGL", "tgf": "TGF", "ods": "OpenDocument"}
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"  # many a file named .xls is plain text
 _HEAD_BYTES = 2**14
 
 
@@ -41,6 +45,8 @@ def recognised(source: Source, settings: Settings) -> tuple[Source, InputFormat,
     format = settings.input_format
     if format is None and (unread := _UNREAD_BY_EXTENSION.get(source.extension)):
         raise _unread(source, unread)
+    if source.data.startswith(_OLD_WORKBOOK):
+        raise _unread(source, "an old or encrypted Excel workbook")
     if format == InputFormat.XLSX or source.data.startswith(b"PK\3\4"):
         from commdetect.formats.tables.workbooks import sheet_as_text
 

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 
 from commdetect.errors import some_of
 from commdetect.formats.source import Source
@@ -12,8 +11,8 @@ COMMENT_MARKS = ("#", "%", "```")
 # A name that already looks guarded is guarded again, so that reading can always take one apostrophe off.
 _FORMULA = r"'*+(?:=|[-+@][^\0]*?[(|!])"
 _STARTS_FORMULA = re.compile(_FORMULA)
-_NEEDS_QUOTES = re.compile(rf"""\A(?:[ \t\ufeff]|\{{'|{"|".join(COMMENT_MARKS)})|["\r\n]|[ \t]\Z""")
-_MAY_NEED_ESCAPES = "\"\r\n\t'=+@#%`{\ufeff("
+_NEEDS_QUOTES = re.compile(rf"""\A(?:[ \t\u00a0\ufeff]|\{{'|{"|".join(COMMENT_MARKS)})|["\r\n]|[ \t\u00a0]\Z""")
+_MAY_NEED_ESCAPES = "\"\r\n\t'=+@#%`{\u00a0\ufeff("
 _SPOILT_BY_SPREADSHEET = re.compile(r"\0(\d\d?-(?:Mar|Sep|Oct|Dec)|\d{4}-\d\d-\d\d|\d(?:\.\d+)?[eE]\+\d+)(?=\0)")
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\ufeff\u200b\u2060")
 
@@ -50,19 +49,11 @@ def appearance(name: str) -> str:
     return unicodedata.normalize("NFC", name if plain == name else plain.strip(" "))
 
 
-def unify_lookalikes(names: list[str], source: Source) -> list[str]:
-    """Spell alike the names that look alike. A name with only one spelling stays as it is."""
-    looks = list(map(appearance, names))
-    if looks == names:
-        return names
-    spellings = Counter(look for look, _ in set(zip(looks, names, strict=True)))
-    if shared := sorted(look for look, count in spellings.items() if count > 1):
-        source.warn(f"spellings that differ only in invisible ways were taken as one name: {some_of(shared)}")
-    return [look if spellings[look] > 1 else name for look, name in zip(looks, names, strict=True)]
-
-
-def doubt_names(names: list[str], joined: str, source: Source) -> None:
-    """Point out the names that betray a damaged export. `joined` is the names, each followed by a NUL."""
+def doubt_names(names: list[str], source: Source) -> None:
+    """Point out the names that betray a damaged export. None is ever changed."""
+    joined = "\0".join([*names, ""])
+    if not joined.isascii() and appearance(joined) != joined and (twins := _lookalikes(names)):
+        source.warn(f"{twins[0]!a} and {twins[1]!a} look alike but are two nodes; if they are one, spell them alike")
     if "\n" in joined:
         broken = [name[:40] for name in names if "\n" in name]
         source.warn(f"names hold line breaks ({some_of(broken, 1)}); if they should not, look for a stray quote")
@@ -74,3 +65,11 @@ def doubt_names(names: list[str], joined: str, source: Source) -> None:
         known = set(names)
         if twins := [name for name in names if name.endswith(".0") and name[:-2].isdigit() and name[:-2] in known]:
             source.warn(f"{twins[0]!r} and {twins[0][:-2]!r} are two nodes; if they are one, write all names alike")
+
+
+def _lookalikes(names: list[str]) -> list[str]:
+    """Some names that share their appearance, if any do."""
+    spellings: dict[str, list[str]] = {}
+    for name in names:
+        spellings.setdefault(appearance(name), []).append(name)
+    return min((sorted(group) for group in spellings.values() if len(group) > 1), default=[])

@@ -1,21 +1,17 @@
 """An input's bytes: opened, decompressed, held to the limits and decoded."""
 
-import bz2
-import gzip
-import io
-import lzma
 import os
 import re
 import sys
-import zlib
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path, PurePath
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any
+from typing import IO, BinaryIO
+
+from xopen import xopen
 
 from commdetect.errors import InputError
 from commdetect.kernels.tokenizer import LONGEST_LINE
@@ -26,12 +22,7 @@ PathName = str | os.PathLike[str]
 LARGEST_INPUT = 4 * 2**30 - 1
 MOST_DECLARED_NODES = 100_000_000
 
-_DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
-    rb"\xfd7zXZ\0": lzma.open,
-}
-_COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
+_COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _HELD_IN_MEMORY = 2**28
 _WITHOUT_LINES = re.compile(rb'PK\x03\x04|(\xef\xbb\xbf)?\s*(<\?xml|<graphml|<gexf|\[?\s*\{\s*")')
@@ -80,8 +71,7 @@ class Source:
         if not encoding and (declared := _XML_ENCODING.match(data[:200])):
             encoding = declared[1].decode()
         if encoding or not data.isascii():
-            # Files that were joined end to end have a mark at each joint.
-            data = self._text(encoding).lstrip("\ufeff").replace("\n\ufeff", "\n").encode(errors="backslashreplace")
+            data = self._text(encoding).removeprefix("\ufeff").encode(errors="backslashreplace")
         decoded = replace(self, data=data)
         if (nul := data.find(b"\0")) >= 0:
             raise decoded.error(
@@ -116,15 +106,15 @@ def load(path: PathName) -> Source:
     if path == "-" and sys.stdin is None:
         raise InputError("is closed; pipe the input in, or name a file", name)
     try:
-        with ExitStack() as stack:
-            stream = sys.stdin.buffer if path == "-" else stack.enter_context(Path(path).open("rb"))
-            if path != "-":
-                require_within_limit(os.fstat(stream.fileno()).st_size, name)
-            data = _read_within_limits(stream, name)
-        if decompressor := _decompressor(data):
-            return Source(name, _read_within_limits(decompressor(io.BytesIO(data)), name))
-        return Source(name, data)
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        if path == "-":
+            return Source(name, _read_within_limits(sys.stdin.buffer, name))
+        # Given a file without a name, xopen goes by its content. Browsers unpack files and leave them named .gz.
+        with Path(path).open("rb") as file, open(file.fileno(), "rb", closefd=False) as nameless:
+            require_within_limit(os.fstat(file.fileno()).st_size, name)
+            return Source(name, _read_within_limits(nameless, name))
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # each decompressor has its own kinds of error
         if reason := getattr(error, "strerror", None):
             raise InputError(f"cannot be read: {reason}", name) from error
         raise InputError(f"is damaged or cut short ({error}); fetch or compress it again", name) from error
@@ -135,10 +125,6 @@ def require_within_limit(size: int, name: str) -> None:
         raise InputError("reaches the limit of 4 GiB after decompression; cut it down to the rows you need", name)
 
 
-def _decompressor(data: bytes) -> Callable[..., Any] | None:
-    return next((opener for mark, opener in _DECOMPRESSORS.items() if re.match(mark, data)), None)
-
-
 def _line_ends(data: bytes) -> int:
     return data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n")
 
@@ -147,16 +133,16 @@ def _chunks(stream: IO[bytes]) -> Iterator[bytes]:
     return iter(lambda: stream.read(LONGEST_LINE), b"")
 
 
-def _read_within_limits(stream: IO[bytes], name: str) -> bytes:
-    """Read to the end, but fill memory only with what is known to be within the limits."""
+def _read_within_limits(raw: BinaryIO, name: str) -> bytes:
+    """Decompress to the end, but fill memory only with what is known to be within the limits."""
+    can_rewind = raw.seekable() and raw.tell() == 0
+    stream = xopen(raw, "rb", threads=0)
     first = stream.read(LONGEST_LINE)
     if len(first) < LONGEST_LINE:
         return first
-    has_lines = not _WITHOUT_LINES.match(first) and not _decompressor(first)
+    has_lines = not _WITHOUT_LINES.match(first)
     # A file is cheap to read again and a decompressor less so, but what a pipe gives must all be kept.
-    room = LARGEST_INPUT
-    if stream.seekable() and stream.tell() == len(first):
-        room = 0 if isinstance(stream, io.BufferedReader) else _HELD_IN_MEMORY
+    room = LARGEST_INPUT if not can_rewind else 0 if stream is raw else _HELD_IN_MEMORY
     with SpooledTemporaryFile(_HELD_IN_MEMORY) as spool:
         size = open_line = 0
 

@@ -1,7 +1,8 @@
 """Split delimited text into rows and cells, in one pass over its bytes.
 
-Quoting follows RFC 4180. Lines end with LF, CRLF or CR, and blanks around cells are dropped. Nothing is refused here:
-a row with a stray quote is only marked, as it may turn out to be a comment.
+Quoting follows RFC 4180. Lines end with LF, CRLF or CR, and blanks around cells are dropped, as are no-break spaces
+and the byte-order marks inside files that were joined end to end. Nothing is refused here: a row with a stray quote is
+only marked, as it may turn out to be a comment.
 """
 
 from typing import NamedTuple
@@ -10,7 +11,7 @@ import numpy as np
 
 from commdetect.arrays import Array
 from commdetect.kernels.jit import helper, inline, kernel
-from commdetect.kernels.spans import LENGTH_BITS, WORD, ZERO, byte_at, variable
+from commdetect.kernels.spans import LENGTH_BITS, WORD, ZERO, byte_at, variable, word_at
 
 LONGEST_LINE = 16 * 2**20
 
@@ -26,8 +27,9 @@ ROW = np.dtype(
 )
 
 _TAB, _LF, _CR, _SPACE, _QUOTE, _APOSTROPHE, _BRACE = b"\t\n\r \"'{"
+_NO_BREAK_SPACE, _ORDER_MARK = (int.from_bytes(sign.encode(), "little") for sign in "\u00a0\ufeff")
 _BLOCK = 2**16
-_BLANK, _SEPARATOR, _LINE_END = map(variable, (1, 2, 4))
+_BLANK, _SEPARATOR, _LINE_END, _MAY_PAD = map(variable, (1, 2, 4, 8))
 
 
 class Tokens(NamedTuple):
@@ -45,6 +47,7 @@ def tokenize(text: Array, separator: str, remark: str = "", columns: list[int] |
     if separator != " ":
         roles[ord(separator)] = _SEPARATOR
     roles[[_LF, _CR]] = _LINE_END
+    roles[list("\u00a0\ufeff".encode())] = _MAY_PAD
 
     # These bounds are generous, but pages that are never written take no memory.
     blocks = [text[start : start + _BLOCK] for start in range(0, len(text), _BLOCK)]
@@ -76,9 +79,28 @@ def _skip_to(text: Array, roles: Array, at: int, role: int) -> int:
 
 @inline
 def _skip_blanks(text: Array, roles: Array, at: int) -> int:
-    while _has_role(text, roles, at, _BLANK):
-        at += 1
+    while _has_role(text, roles, at, _BLANK | _MAY_PAD):
+        if _has_role(text, roles, at, _BLANK):
+            at += 1
+        elif word_at(text, at) & 0xFFFF == _NO_BREAK_SPACE:
+            at += 2
+        elif word_at(text, at) & 0xFFFFFF == _ORDER_MARK:
+            at += 3
+        else:
+            break
     return at
+
+
+@inline
+def _trimmed_stop(text: Array, roles: Array, start: int, stop: int) -> int:
+    while stop > start and _has_role(text, roles, stop - 1, _BLANK | _MAY_PAD):
+        if _has_role(text, roles, stop - 1, _BLANK):
+            stop -= 1
+        elif word_at(text, stop - 2) & 0xFFFF == _NO_BREAK_SPACE:
+            stop -= 2
+        else:
+            break
+    return stop
 
 
 @helper
@@ -133,9 +155,8 @@ def _tokenize(text: Array, roles: Array, remark: int, wanted: Array, rows: Array
                 at = _skip_to(text, roles, at, _LINE_END)
                 break
             if stop < 0:
-                stop = at = _skip_to(text, roles, at, ending)
-                while stop > start and _has_role(text, roles, stop - 1, _BLANK):
-                    stop -= 1
+                at = _skip_to(text, roles, at, ending)
+                stop = _trimmed_stop(text, roles, start, at)
             if wanted[width if width < last_wanted else last_wanted]:
                 spans[span_count] = start << LENGTH_BITS | stop - start
                 span_count += 1

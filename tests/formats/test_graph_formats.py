@@ -172,3 +172,15 @@ def test_workbooks(drawn, read, caplog):
     assert "SEPT2" in caplog.text
     with pytest.raises(InputError, match=r"g\.xlsx:3: column 3"):
         read(workbook(One=[["a", "b", 1, "two\nlines"], [], ["b", "c", "#DIV/0!"]]), "g.xlsx", weight=3)
+
+
+def test_pajek_labels_as_igraph_escapes_them(drawn):
+    assert drawn('*Vertices 2\n1 "5&#34; disk"\n2 "R&D"\n*Edges\n1 2\n') == '5" disk~R&D'
+
+
+def test_a_stray_tab_does_not_decide_how_sif_is_split(drawn):
+    assert drawn("a pp b\t\nb pp c\n", "g.sif") == "a~b; b~c"
+
+
+def test_pajek_as_infomap_writes_it(drawn):
+    assert drawn('# a note\n*Vertices 2\n1 "a"\n2 "b"\n*Links\n1 2 0.5\n', weight="weight") == "a~b=0.5"

@@ -25,6 +25,7 @@ HALVES = [{"a", "b"}, {"c", "d"}]
         '"x"\n"a" 1\n"b" 1\n"c" 2\n"d" 2\n',
         '"name" "membership"\n"1" "a" 1\n"2" "b" 1\n"3" "c" 2\n"4" "d" 2\n',
         "Id,Label,degree,modularity_class\n0,a,1,0\n1,b,2,0\n2,c,2,1\n3,d,1,1\n",
+        "# codelength 2 bits\n# node_id module flow\na 1 0.2\nb 1 0.3\nc 2 0.3\nd 2 0.2\n",
         "a\tb\nc\td\n",
         "a b\nd c\n",
         '{"communities": [["a", "b"], ["c", "d"]]}',
@@ -53,6 +54,10 @@ def test_numbers_as_nodes(saved):
     assert read_partition(saved("0 1\n2 3\n"), graph).communities == [{0, 1}, {2, 3}]
     assert len(read_partition(saved("0 1\n1 2\n2 3\n3 0\n"), graph).communities) == 4
     assert read_partition(saved(",node,community\n0,3,0\n1,0,0\n2,1,1\n3,2,1\n"), graph).communities == [{0, 3}, {1, 2}]
+
+
+def test_lone_names_with_spaces(saved):
+    assert read_partition(saved("A B\nC D\n"), nx.Graph([("A B", "C D")])).communities == [{"A B"}, {"C D"}]
 
 
 def test_awkward_names(saved):

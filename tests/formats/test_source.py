@@ -37,7 +37,7 @@ def test_standard_input(monkeypatch):
 
 
 def test_the_extension_is_the_one_before_the_compression(drawn):
-    assert drawn(gzip.compress(b"a pp b\n"), "G.SIF.GZ") == "a~b"
+    assert drawn(gzip.compress(b"a pp b\n"), "G.SIF.GZ") == drawn("a pp b\n", "unpacked.sif.gz") == "a~b"
 
 
 @pytest.mark.parametrize(
@@ -61,11 +61,12 @@ def test_what_cannot_be_opened(tmp_path):
             read_network(path)
 
 
-def test_a_long_pipe(monkeypatch):
+@pytest.mark.parametrize("compress", [bytes, gzip.compress, bz2.compress, lzma.compress])
+def test_a_long_pipe(monkeypatch, compress):
     monkeypatch.setattr(source, "LONGEST_LINE", 100)
     monkeypatch.setattr(source, "_HELD_IN_MEMORY", 200)
     reading, writing = os.pipe()
-    os.write(writing, "".join(f"{node} {node + 1}\n" for node in range(300)).encode())
+    os.write(writing, compress("".join(f"{node} {node + 1}\n" for node in range(300)).encode()))
     os.close(writing)
     with os.fdopen(reading) as pipe:
         monkeypatch.setattr("sys.stdin", pipe)

@@ -1,5 +1,6 @@
 """Each rule for delimited text, with the graph that it must give or the words that its refusal must hold."""
 
+import random
 import re
 
 import networkx as nx
@@ -40,6 +41,10 @@ SEPARATORS = {
     "a b {'weight': 1, 'colour': 'red'}\nb c {'weight': 2, 'colour': 'blue'}\n": PATH,
     "a b {}\nb c {'weight': 2}\n": PATH,
     "a b\nb c 3\n": PATH,
+    "a\t\tb\nb\t\tc\n": PATH,
+    "from\tto\tw\na\t\tb\t1\nb\tc\t\t2\n": PATH,
+    "a\tb\t1\nb\tc\t2\nd\t\t3\n": f"{PATH}; d",
+    "a b\nb c\nc\u00a0a\n": "a~b; a~c; b~c",
 }
 NAMES = {
     "C# Java\nJava F#\n": "C#~Java; F#~Java",
@@ -56,9 +61,12 @@ NAMES = {
     "a b\nc\nb d\n": "a~b; b~d; c",
     "a,b\nc,\n,d\n": "a~b; c; d",
     "a b\nb a\nc c\n": "a~b; c",
-    "Zo\u00eb a\nZoe\u0308 b\n": "Zo\u00eb~a; Zo\u00eb~b",
+    "Zo\u00eb a\nZoe\u0308 b\n": "Zoe\u0308~b; Zo\u00eb~a",
     "Zoe\u0308 b\n": "Zoe\u0308~b",
-    "a b\tc\na\u00a0b\td\n": "a b~c; a b~d",
+    "a b\tc\na\u00a0b\td\n": "a b~c; a\u00a0b~d",
+    "a,b\u00a0\n\u00a0b \u00a0,c\n": PATH,
+    '"a\u00a0",a\n': "a~a\u00a0",
+    "\u00e0,\u00a7\u00bf\n": "\u00a7\u00bf~\u00e0",
 }
 COMMENTS = {
     "# a note\n% another\n\na b\n  # indented\nb c\n": PATH,
@@ -87,6 +95,14 @@ HEADERS = {
     "a\tb\t<0.05\nb\tc\t0.2\n": PATH,
     "id,friend,years\na,b,3\nb,c,4\n": PATH,
     "% bip unweighted\n1 1\n1 2\n": "L1~R1; L1~R2",
+    "% bip unweighted\n1 3\n2 3\n": "1~3; 2~3",
+    "% bip and other words\na b\nb c\n": PATH,
+    "5,X\n2,1\nY,4\n": "1~2; 4~Y; 5~X",
+    "a,1\nb,2\nTotal,3\n": "1~a; 2~b; 3~Total",
+    "a,b\nb,c\nTotal,2\n": PATH,
+    '"x" "y"\n"5" 1 2\n"9" 2 3\n"2" 3 4\n': "1~2; 2~3; 3~4",
+    "x\ty\tw\ne2\ta\tb\t0.5\ne1\tb\tc\t2\n": PATH,
+    '\ufeff"from","to"\na,b\n\ufeff"from","to"\nb,c\n': PATH,
     "1 hub 0.5\n2 hub 0.25\n": "1~hub; 2~hub",
     "2 1 1 1\n3 1 1 1\n4 1 1 1\n": "1~2; 1~3; 1~4",
     "n.name,m.name\na,b\nb,c\n": PATH,
@@ -107,6 +123,8 @@ HEADERS = {
     "a b\nb from\nfrom to\n": "a~b; b~from; from~to",
     "My network\n\nfrom,to\na,b\n,\nb,c\n": PATH,
     "My network\nSource Target\na b\nb c\n": PATH,
+    "Made today\nMade by a program\nSource Target\na b\nb c\n": PATH,
+    "Some notes\nMore notes\nYet more\nLast one\nfrom,to\na,b\nb,c\n": PATH,
     "Report,,\nDetails,,Values\nx,y,z\n,,kg\na,b,1\nb,c,2\nTotal,,3\n": PATH,
     "from,to\na,b\nfrom,to\nb,c\n": PATH,
     "from,to,w\na,b,1\n\ufefffrom,to,w\nb,c,1\n": PATH,
@@ -132,6 +150,7 @@ MATRICES = {
     ",c,a,b\na,0,0,1\nb,1,1,0\nc,0,0,1\n": PATH,
     ",a,b,c\na,FALSE,TRUE,FALSE\nb,TRUE,FALSE,TRUE\nc,FALSE,TRUE,FALSE\n": PATH,
     ",a,b,c\na,0\nb,1,0\nc,0,1,0\n": PATH,
+    ",a,7,c\na,0,1,0\n7,1,0,1\nc,0,1,0\n": "7~a; 7~c",
     "a,b\na,0,1\nb,1,0\n": "a~b",
     ",0,1,2\n0,0,1,0\n1,1,0,0\n2,0,0,0\n": "0~1; 2",
     "1 2 3\n1 0 1 0\n2 1 0 0\n3 0 0 0\n": "1~2; 3",
@@ -157,6 +176,7 @@ REFUSALS = {
     "Id,Label\n1,Al\n2,Bo\n": "does not seem to hold nodes",
     "from,to\n#x,a\n#y,a\n": "--comment ''",
     "x,y,z\n0.5,a,p\n1.5,b,q\n": "--columns 2,3",
+    "a,,b\nb,,c\n": "--columns 1,3",
     "a pp b\n": "--input-format sif",
     "a likes b\nb hates c\nc knows a\n": "--input-format sif",
     "a -> b\nb -> c\n": "--columns 1,3",
@@ -166,6 +186,10 @@ REFUSALS = {
     "Source,Weight\na,1\nb,2\n": "does not seem to hold nodes",
     "graph G {\n a -- b\n}\n": "Graphviz",
     "| a | b |\n|---|---|\n| x | y |\n": "Markdown",
+    "a b\nNew York Boston\nSan Jose Salem\n": "g.txt:2: has 3 cells",
+    "# made today\na 1\nb {}\nb 0\n": "multiline adjacency list",
+    "LEDA.GRAPH\nstring\nvoid\n": "LEDA",
+    "nodedef>name VARCHAR\na\n": "GDF",
     "<!DOCTYPE html>\n<html>": "web page",
 }
 
@@ -229,6 +253,7 @@ def test_options_override_the_rules(drawn, text, options, graph):
         ("New York,Boston\nSan Jose\nSan Diego\n", "warning: {}: split at spaces, though"),
         ("x y\n#ai x\n#ai y\n", "warning: {}:2: skipped the lines that start with '#ai'"),
         ("a\tb\tc\td\ne\tf\n", "warning: {}:1: left the extra cells of longer rows unused"),
+        ("Zo\u00eb a\nZoe\u0308 b\n", r"'Zoe\u0308' and 'Zo\xeb' look alike but are two nodes"),
         ("1,2.0\n2,3.0\n", "'2.0' and '2' are two nodes"),
         ("a b heavy\nb c 1\nc a 2\n", "warning: {}:2: took 'a' and 'b' for column titles"),
         ("x #ai\n#ml y\n", "warning: {}:2: skipped 1 line as comments"),
@@ -261,6 +286,31 @@ def test_rules_hold_beyond_the_first_rows(read):
     edges = "".join(f"n{number} m{number}\n" for number in range(20_000))
     with pytest.raises(InputError, match=":20001: has 3 cells"):
         read(f"{edges}New York Boston\n{edges}")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["X Y", *(f"{node} {node + 1}" for node in range(200)), "X 3"],
+        [f"gene{row}\thub{row // 80}\t{'ab'[row % 2]}" for row in range(400)],
+        [*(f"w{row}\tw{row + 1}\tlike" for row in range(200)), "like\tw1\tlike"],
+    ],
+)
+def test_the_order_of_the_lines_does_not_matter(drawn, lines):
+    assert drawn("\n".join(lines)) == drawn("\n".join(random.Random(0).sample(lines, len(lines))))
+
+
+def test_refuses_triples_whose_first_rows_share_no_names(read):
+    with pytest.raises(InputError, match="--input-format sif"):
+        read("".join(f"n{row}\tverb{row % 30}\tn{(row + 100) % 400}\n" for row in range(400)))
+
+
+def test_extensions_that_mean_two_things(read, drawn):
+    assert drawn("a\tb\nb\tc\n", "g.xls") == drawn("b a c\n", "g.adj") == PATH
+    with pytest.raises(InputError, match="old or encrypted Excel"):
+        read(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0", "g.xls")
+    with pytest.raises(InputError, match="--input-format matrix"):
+        read("0 1 0\n1 0 1\n0 1 0\n", "g.adj")
 
 
 @pytest.mark.parametrize("delimiter", " ,\t")

@@ -13,7 +13,6 @@ import pytest
 
 from commdetect import InputError, Network, Partition, read_network, read_partition
 from commdetect.choices import PARTITION_FILES, TABLE_FILES
-from commdetect.formats.names import appearance
 from commdetect.formats.writing import write_partition, write_table
 from commdetect.table import NodeColumn
 
@@ -28,7 +27,7 @@ TABLE = {
 PIECES = [
     *"ab7 \t\n\r,;|\"'#%=+-@(!<>&\\{}[]:é表😀\u00a0\ufeff",
     *("NA", "007", "1e5", "1.0", "SEPT2", "source", "target", "node", "community", "Total", "_x000D_", "```", "{'"),
-    *("<r>", "</r>", "sep=", "\u2028", "\x85", "\x1b"),
+    *("<r>", "</r>", "sep=", "\u2028", "\x85", "\x1b", "e\u0301", "\u200b", "\n\ufeff", "% bip\n", "sum"),
 ]
 
 
@@ -140,9 +139,7 @@ def test_other_programs_read_our_graphs(saved, kind, read, role):
 def awkward_partition(seed):
     rng = random.Random(seed)
     names = ("".join(rng.choices(PIECES, k=rng.choice([1, 1, 2, 3, 5]))) for _ in range(rng.choice([3, 6, 30])))
-    names = list({appearance(name): name for name in ["x", "y", *names] if "\n\ufeff" not in name}.values())[
-        rng.choice([0, 2]) :
-    ]
+    names = list(dict.fromkeys(["x", "y", *names]))[rng.choice([0, 2]) :]
     graph = nx.relabel_nodes(nx.random_labeled_tree(len(names), seed=seed), dict(enumerate(names)))
     return Partition(Network.from_networkx(graph), np.array([rng.randrange(3) for _ in names]))
 

@@ -1,9 +1,8 @@
 """GML: nested lists of keys and values (Himsolt 1997)."""
 
-import html
 import re
 
-from commdetect.formats.graphs.labelled import Attributes, LabelledGraph
+from commdetect.formats.graphs.labelled import Attributes, LabelledGraph, without_entities
 from commdetect.formats.source import Source
 
 _ITEM = re.compile(
@@ -14,7 +13,6 @@ _ITEM = re.compile(
     re.VERBOSE,
 )
 _OPENING, _TEXT, _WORD, _CLOSING, _STRAY = range(2, 7)
-_ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|\w+);")
 
 
 def parse_gml(source: Source) -> LabelledGraph:
@@ -26,7 +24,7 @@ def parse_gml(source: Source) -> LabelledGraph:
         if kind == _WORD:
             attributes[item[1].decode()] = item[_WORD].decode()
         elif kind == _TEXT:
-            attributes[item[1].decode()] = _ENTITY.sub(lambda entity: html.unescape(entity[0]), item[_TEXT].decode())
+            attributes[item[1].decode()] = without_entities(item[_TEXT].decode())
         elif kind == _OPENING:
             if item[1] == b"graph" and not lists and (graph_count := graph_count + 1) > 1:
                 raise source.error("holds a second graph; put each in its own file", item.start())

@@ -1,5 +1,7 @@
 """Graphs whose nodes have ids and attributes, as GML, GraphML, GEXF and JSON have them."""
 
+import html
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -17,6 +19,7 @@ Attributes = dict[str, str]
 
 _LABELS = ("label", "name")
 _SAMPLED_EDGES = 60
+_ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|\w+);")
 
 
 @dataclass
@@ -81,6 +84,11 @@ class LabelledGraph:
 
     def _edge_cells(self, title: str) -> Cells:
         return Cells.of(self._edge_attribute(title))
+
+
+def without_entities(text: str) -> str:
+    """GML and Pajek write a quote or an accent as HTML does, but always with the semicolon."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
 def chosen_names(ids: list[str], labellings: Iterable[Sequence[str]], source: Source) -> list[str]:

@@ -24,13 +24,16 @@ def read_adjacency_list(source: Source, settings: Settings) -> Listing:
         separator = (settings.separator or ("," if b"," in source.data else " ")).encode()
         source = replace(source, data=_NODE_AND_COLON.sub(lambda found: found[1] + separator, source.data))
     rows = _rows_of_names(source, dialect_of(source, settings), settings)
+    is_square = len(rows) > 2 and (rows.filled[1:] == len(rows)).all()
+    if is_square and source.extension == "adj" and not settings.input_format:  # igraph's extension for a matrix
+        raise rows.error(0, "the table is square; say what it is with --input-format matrix or --input-format adjlist")
     return _listing(rows[1:] if settings.header else rows, first_neighbour=1)
 
 
 def read_sif(source: Source, settings: Settings) -> Listing:
     """Cytoscape's rule is that a file with any tab is split at tabs, so that its names may hold spaces."""
     dialect = dialect_of(source, settings)
-    blanks = [blank for blank in "\t " if blank.encode() in source.data]
+    blanks = [blank for blank in "\t " if re.search(rf"{blank} *\S".encode(), source.data)]
     if blanks and not settings.separator and source.extension != "csv":
         dialect = replace(dialect, separator=blanks[0])
     rows = _rows_of_names(source, dialect, settings)

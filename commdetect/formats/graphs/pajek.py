@@ -8,7 +8,7 @@ import numpy as np
 
 from commdetect.arrays import Array
 from commdetect.formats.cells import Cells, starting_with
-from commdetect.formats.graphs.labelled import chosen_names
+from commdetect.formats.graphs.labelled import chosen_names, without_entities
 from commdetect.formats.listing import Columns, Listing, numbered_listing
 from commdetect.formats.source import Source
 from commdetect.formats.tables.matrix import entry_columns, nonzero_entries
@@ -41,7 +41,7 @@ def read_pajek(source: Source) -> Listing:
         if names is None and (counts := _VERTICES.fullmatch(title)):
             source.require_declarable(int(counts[1]), int(rows.positions[start]))
             names, first_mode = _vertex_names(body, int(counts[1])), int(counts[2] or 0)
-        elif names is not None and keyword in ("*edges", "*arcs"):
+        elif names is not None and keyword in ("*edges", "*arcs", "*links"):
             sections.append(_pairs(body, len(names)))
         elif names is not None and keyword in ("*edgeslist", "*arcslist"):
             sections.append(_lists(body, len(names)))
@@ -60,7 +60,7 @@ def _vertex_names(rows: Rows, count: int) -> list[str]:
     numbers = rows.integers(rows.column(0), 1, count, _NUMBER).tolist()
     labels = [""] * count
     for number, label in zip(numbers, rows.column(1).texts(), strict=True):
-        labels[number - 1] = label
+        labels[number - 1] = without_entities(label)
     return chosen_names(list(map(str, range(1, count + 1))), [labels], rows.source)
 
 

@@ -26,10 +26,11 @@ from commdetect.kernels.interning import NO_NAME
 from commdetect.reporting import counted
 
 _MITAB_COLUMNS = 15
-_KONECT_BIPARTITE = re.compile(rb"% ?bip\s")
+_KONECT_BIPARTITE = re.compile(rb"% ?bip(?:[ \t]+\w+)?[ \t]*[\r\n]")
 
 
 def read_edge_list(source: Source, settings: Settings) -> Listing:
+    earlier_notes = len(source.notes)
     dialect = dialect_of(source, settings)
     layout = find_layout(source, dialect, settings)
     is_assumed = not layout.ends_are_known and settings.input_format != InputFormat.EDGE_LIST
@@ -44,13 +45,16 @@ def read_edge_list(source: Source, settings: Settings) -> Listing:
         return named_matrix(rows, layout)
 
     named = odd_rows.without_totals(_named(rows, layout), layout)
+    if settings.header is None and odd_rows.is_header_an_edge(named, layout):
+        del source.notes[earlier_notes:]
+        return read_edge_list(source, replace(settings, header=False))
     if layout.has_header:
         named = odd_rows.without_repeated_headers(named, layout)
         _note_columns(rows, layout, settings)
     elif settings.header is None:
         named = odd_rows.without_count_line(named)
     if is_assumed and len(named.rows):
-        refuse_other_tables(named.rows, layout)
+        refuse_other_tables(named, layout)
     if layout.has_header or not settings.ends:
         refuse_ragged_rows(named.rows, layout, may_be_adjacency_list=is_assumed)
     named = odd_rows.with_lone_names_split(named)
@@ -93,6 +97,8 @@ def _cytoscape_ends(rows: Rows, column: int) -> Cells:
 
 def _with_sides_apart(listing: Listing, source: Source) -> Listing:
     """KONECT numbers each side of a bipartite graph from 1, so equal numbers are different nodes."""
+    if not np.isin(listing.tails, listing.heads).any():
+        return listing
     source.notes.append("bipartite, so named the sides L1, L2, ... and R1, R2, ... (--columns 1,2 keeps the numbers)")
     names = [f"{side}{name}" for side in "LR" for name in listing.names]
     return replace(listing, names=names, heads=listing.heads + len(listing.names))

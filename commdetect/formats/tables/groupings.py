@@ -47,12 +47,13 @@ def read_grouping(source: Source, settings: Settings, known: Container[str], gro
     header = None if groups else _header_row(sample.rows, known)
     rows = Rows.split(source, dialect).without_rows([] if header is None else sample.places[: header + 1])
     rows = data_rows(rows, starts_with_one_of(known))
-    if header is None and (groups or _lists_groups(rows, sample.margin, known)):
+    titles = _commented_titles(sample) if header is None else sample.rows[header]
+    if groups or (not titles and _lists_groups(rows, sample.margin, known)):
         cells, counts = rows.flattened()
         source.notes.append("read one community a line")
         return _names(cells[cells.lengths > 0]), np.repeat(np.arange(len(rows)), counts)[cells.lengths > 0]
 
-    titles, body = ([], Body(sample.rows)) if header is None else (sample.rows[header], Body(sample.rows[header + 1 :]))
+    body = Body(sample.rows[0 if header is None else header + 1 :])
     node, community = (sample.margin + column for column in _columns(titles, body, known, source))
     if titles and community_column(titles) is None:
         source.notes.append(f"took {some_of(titles)} for column titles")
@@ -79,8 +80,8 @@ def _count_known(cells: Sequence[str], known: Container[str]) -> int:
 
 def _dialect_and_sample(source: Source, settings: Settings, known: Container[str]) -> tuple[Dialect, Sample]:
     """The usual separator, unless another one leaves fewer rows without a node."""
-    usual = dialect_of(source, settings)
-    others = [] if settings.separator else [each for each in SEPARATORS if each.encode() in source.data[: 2**16]]
+    usual, head = dialect_of(source, settings), source.data[: 2**16]
+    others = [] if settings.separator else [each for each in SEPARATORS if each == "\t" or each.encode() in head]
     dialects = [replace(usual, separator=separator) for separator in dict.fromkeys([usual.separator, *others])]
     samples = [Sample.of(source, dialect) for dialect in dialects]
     misses = [sum(not _count_known(row[:3], known) for row in sample.rows) for sample in samples]
@@ -101,6 +102,13 @@ def _header_row(rows: list[list[str]], known: Container[str]) -> int | None:
             is_table = len(body.columns) == body.width and len(above) in (body.width, body.width - 1)
             return row - 1 if len(above) > 1 and is_table and (is_new_text or not above[0]) else None
     return None
+
+
+def _commented_titles(sample: Sample) -> list[str]:
+    """A header behind a comment mark, as in Infomap's `# node_id module flow`."""
+    cells = sample.comment.cells if sample.comment else []
+    fits = all(len(row) == len(cells) for row in sample.rows)
+    return cells if fits and node_column(cells) is not None and community_column(cells) is not None else []
 
 
 def _lists_groups(rows: Rows, margin: int, known: Container[str]) -> bool:

@@ -2,8 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from commdetect.formats.cells import is_missing, is_number
@@ -56,7 +54,7 @@ def _header_insisted_on(sample: Sample) -> Header:
 
 def _rows_that_may_be_headers(rows: list[list[str]], table: Body) -> int:
     """Only titles stand above a header, so the search ends with the first row that has the signs of data."""
-    uses = Counter(cell for row in rows for cell in row[:2] if cell)
+    uses = Counter(cell for row in rows if len(row) in (1, table.width) for cell in row[:2] if cell)
     for row, cells in enumerate(rows[:_MOST_TITLE_ROWS]):
         has_numbers = bool(table.numeric) and all(at < len(cells) and is_number(cells[at]) for at in table.numeric)
         if has_numbers or (len(cells) in (1, table.width) and any(uses[cell] > 1 for cell in cells[:2])):
@@ -92,7 +90,7 @@ def _is_text_above_numbers(cells: list[str], body: Body) -> bool:
     if len(cells) < 2 or not cells[1] or not (cells[0] or len(cells) > 2):
         return False
     above = {column: cells[column] for column in body.numeric if column < len(cells) and not is_missing(cells[column])}
-    if not above or any(map(is_number, above.values())):
+    if not above or any(map(is_number, [*cells[:2], *above.values()])):
         return False
     if body.names(0, 1).isdisjoint(cells[:2]):
         return True
@@ -104,30 +102,34 @@ def _heads_row_names(cells: list[str], body: Body) -> bool:
     """Whether the row is as R and pandas write one above row names, or as a matrix has."""
     if body.width < 3 or len(cells) < 2:
         return False
-    if not cells[0]:
-        return len(cells) > 2 and all(cells[1:]) and len(set(map(is_number, cells[1:]))) == 1
+    if not cells[0] and len(cells) > 2 and all(cells[1:]) and len(set(map(is_number, cells[1:]))) == 1:
+        return True
     row_names = list(body.columns[0])
     has_entries = len(row_names) > 2 or (len(row_names) == 2 and body.numeric == [1, 2])
     if has_entries and row_names == cells[1 - body.width :][: len(row_names)]:
         return len(cells) == body.width - 1 or not is_number(cells[0])
     is_text = not any(map(is_number, cells)) and body.names(0, 1, 2).isdisjoint(cells)
-    return is_text and len(cells) == body.width - 1 and _are_row_numbers(row_names)
+    # Two words above rows of three words are as likely names that hold spaces.
+    return is_text and _lacks_title_of_row_names(cells, body) and (len(cells) > 2 or 0 in body.numeric)
 
 
-def _are_row_numbers(cells: Sequence[str]) -> bool:
-    are_integers = all(cell.isascii() and cell.isdigit() for cell in cells)
-    return are_integers and all((len(one), one) < (len(other), other) for one, other in pairwise(cells))
+def _lacks_title_of_row_names(cells: list[str], body: Body) -> bool:
+    """A header that is one cell short lacks the title of the row names, or else that of the last column."""
+    if len(cells) < 2 or not cells[0] or not body.width == len(body.columns) == len(cells) + 1:
+        return False
+    first, second, third = body.columns[:3]
+    if 1 in body.numeric and list(first) == cells[: len(first)]:  # a matrix
+        return True
+    has_fractions = len(cells) == 2 and 1 in body.numeric and any("." in cell for cell in third)
+    if has_fractions or len(set(first)) < len(first):
+        return False
+    is_apart = set(first).isdisjoint(second) and (1 in body.numeric) == (2 in body.numeric)
+    return is_apart or all(map(str.isdigit, first))
 
 
 def _aligned(cells: list[str], row: int, body: Body) -> Header:
-    """A header that is one cell short lacks the title of the row names, or else that of the last column."""
-    if len(cells) > 1 and cells[0] and body.width == len(body.columns) == len(cells) + 1:
-        first, second, third = body.columns[:3]
-        is_matrix = 1 in body.numeric and list(first) == cells[: len(first)]
-        has_fractions = len(cells) == 2 and 1 in body.numeric and any("." in cell for cell in third)
-        is_apart = len(set(first) - set(second)) == len(first) and (1 in body.numeric) == (2 in body.numeric)
-        if is_matrix or (not has_fractions and (_are_row_numbers(first) or is_apart)):
-            return Header(["", *cells], row, was_short=True)
+    if _lacks_title_of_row_names(cells, body):
+        return Header(["", *cells], row, was_short=True)
     return Header(["", *cells[1:]] if cells[0] == "Unnamed: 0" else cells, row)
 
 

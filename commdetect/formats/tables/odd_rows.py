@@ -15,7 +15,7 @@ from commdetect.reporting import counted
 _FEWEST_COUNTED_ROWS = 50
 _COUNT_LINE = re.compile(rb"([0-9]{1,10})(?:[ \t,;]+([0-9]{1,10}))?[ \t,;]+([0-9]{1,10})[ \t,;]*[\r\n]")
 _TOTAL = re.compile(r"(grand )?totals?:?|sum", re.IGNORECASE)
-_OTHER_SEPARATORS = re.compile(r"[ \t,;]+")
+_OTHER_SEPARATORS = re.compile(r"[ \t\u00a0,;]+")
 _INTEGER = re.compile("-?[0-9]+")
 
 
@@ -70,6 +70,13 @@ def without_count_line(named: NamedRows) -> NamedRows:
     return named
 
 
+def is_header_an_edge(named: NamedRows, layout: Layout) -> bool:
+    """Whether a row that passed for a header only as two names above numbers has a name that is used further down."""
+    if not layout.has_header or layout.ends_are_known or any(layout.titles[2:]):
+        return False
+    return bool((named.using(layout.titles[0]) != named.using(layout.titles[1])).any())
+
+
 def without_repeated_headers(named: NamedRows, layout: Layout) -> NamedRows:
     """Files that were joined end to end repeat their header."""
     first, second = (layout.titles[column] for column in layout.ends)
@@ -94,8 +101,9 @@ def without_totals(named: NamedRows, layout: Layout) -> NamedRows:
     last = len(named.rows) - 1
     if last < 1 or not (ends := named.ends_of(last)) or not _TOTAL.fullmatch(ends[0]):
         return named
-    has_sums = named.rows.filled[last] > len(ends) or (len(ends) == 2 and set(layout.ends) <= {0, 1})
-    if has_sums and all(map(is_number, ends[1:])) and not any(named.using(end)[:last].any() for end in ends):
+    has_sums = named.rows.filled[last] > 1 and all(map(is_number, ends[1:]))
+    may_be_edge = len(ends) == 2 and layout.ends[1] in layout.body.numeric
+    if has_sums and not may_be_edge and not any(named.using(end)[:last].any() for end in ends):
         return named.without_row(last, "row of totals")
     return named
 

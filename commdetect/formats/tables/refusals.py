@@ -1,26 +1,69 @@
 """Tables that would read as an edge list, but not as the graph that their author meant."""
 
+from typing import NamedTuple
+
+import numpy as np
+
 from commdetect.formats.cells import is_number
 from commdetect.formats.listing import is_value_title, squashed
+from commdetect.formats.tables.attributes import has_attributes
 from commdetect.formats.tables.layout import Layout
-from commdetect.formats.tables.rows import Rows
+from commdetect.formats.tables.odd_rows import NamedRows
+from commdetect.kernels.interning import NO_NAME
 
 _RELATIONS = {"pp", "pd", "pr", "rc", "cr", "gl", "pm", "mp", "interacts", "interactswith", "interaction"}
 _ROW_LABELS = {"id", "index", "no", "row", "edge", "edgeid"}
+_MOST_NODES_A_CELL = 20
 _ARROWS = {"-", "--", "->", "-->", "<->", "<-", "=>", ">", "\u2192", "\u2013"}
 
 
-def refuse_other_tables(rows: Rows, layout: Layout) -> None:
+class _Front(NamedTuple):
+    """The distinct cells of the first three columns, in `size` rows."""
+
+    first: set[str]
+    second: set[str]
+    third: set[str]
+    size: int
+
+
+def refuse_other_tables(named: NamedRows, layout: Layout) -> None:
     """For a table whose endpoints are only assumed to come first."""
-    if layout.body.rows:
+    if not layout.body.rows:
+        return
+    doubt = (
+        _bare_matrix(len(named.rows), layout)
+        or _broken_matrix(layout)
+        or _values_for_names(layout)
+        or _split_brackets(layout)
+    )
+    if not doubt and (front := _front(named, layout)):
+        doubt = _relation_in_the_middle(front, layout) or _labels_in_front(front, layout) or _more_names(front, layout)
+    if doubt:
         first, second = (column + 1 for column in layout.ends)
-        for find_doubt in _DOUBTS:
-            if doubt := find_doubt(rows, layout):
-                raise rows.error(0, f"{doubt}; for an edge list with its ends first, --columns {first},{second}")
+        raise named.rows.error(0, f"{doubt}; for an edge list with its ends first, --columns {first},{second}")
 
 
-def _bare_matrix(rows: Rows, layout: Layout) -> str | None:
-    body, size = layout.body, len(rows)
+def _front(named: NamedRows, layout: Layout) -> _Front | None:
+    """The first rows of a sorted file are not like the rest, so all are used if the third column may hold nodes."""
+    body, left = layout.body, layout.first_column
+    if has_attributes(layout) or any(len(row) < left + 3 for row in body.rows):
+        return None
+    if left + 2 in body.numeric and (left not in body.numeric or left + 1 in body.numeric):
+        return _Front(body.names(left), body.names(left + 1), body.names(left + 2), len(body.rows))
+    names = np.array(named.names, object)
+    first, second = (
+        set(names[np.flatnonzero(np.bincount(ends[ends != NO_NAME]))]) for ends in (named.tails, named.heads)
+    )
+    return _Front(first, second, set(named.rows.column(left + 2).interned()[0]), len(named.rows))
+
+
+def _draws_on(cells: set[str], nodes: set[str]) -> bool:
+    """Whether a column holds nodes, and not a few kinds of edge that happen to be the names of some."""
+    return 2 * len(cells & nodes) >= len(cells) and _MOST_NODES_A_CELL * len(cells) >= len(nodes)
+
+
+def _bare_matrix(size: int, layout: Layout) -> str | None:
+    body = layout.body
     if size < 3 or size != body.width - layout.first_column or len(layout.numeric) != size - 2:
         return None
     if not set(layout.ends) <= set(body.numeric):
@@ -38,14 +81,14 @@ def _are_three_edges(cells: list[list[str]]) -> bool:
     return len(pairs) == 3 and len(frozenset().union(*pairs)) <= 4 and not is_symmetric and not has_empty_diagonal
 
 
-def _values_for_names(rows: Rows, layout: Layout) -> str | None:
+def _values_for_names(layout: Layout) -> str | None:
     for column in layout.ends:
         if is_value_title(title := layout.titles[column]) or squashed(title) in ("community", "label"):
             return f"the column {title!r} does not seem to hold nodes. Name the two that do with --columns"
     return None
 
 
-def _broken_matrix(rows: Rows, layout: Layout) -> str | None:
+def _broken_matrix(layout: Layout) -> str | None:
     """Whether the would-be ends are entries: the titles name the rows too, or all is flags or fractions."""
     body, second = layout.body, layout.ends[1]
     if len(body.rows) < 2 or body.width < 3:
@@ -63,61 +106,46 @@ def _broken_matrix(rows: Rows, layout: Layout) -> str | None:
     return None
 
 
-def _has_three_columns(layout: Layout) -> bool:
-    return all(len(row) > layout.first_column + 2 for row in layout.body.rows)
-
-
-def _relation_in_the_middle(rows: Rows, layout: Layout) -> str | None:
+def _relation_in_the_middle(front: _Front, layout: Layout) -> str | None:
     """Whether the third column is more like the first than the second is, as in SIF."""
     body, left = layout.body, layout.first_column
-    first, middle, third = (body.names(left + column) for column in range(3))
-    if not middle or not _has_three_columns(layout) or not middle.isdisjoint(first | third):
+    first, middle, third, _ = front
+    if not middle and _draws_on(third, first):
+        return f"the second column is empty. Give --columns {left + 1},{left + 3}"
+    if not middle or not middle.isdisjoint(first | third):
         return None
     is_relation = all(cell in _ARROWS or squashed(cell) in _RELATIONS for cell in middle)
     has_names = left + 2 not in body.numeric or all(map(str.isdigit, first | third))
     has_few_kinds = left + 1 not in body.numeric and 2 * len(middle) <= min(len(third), 2 * len(first), 12)
-    shares_names = left + 2 not in body.numeric and 2 * len(third & first) >= len(third)
+    shares_names = left + 2 not in body.numeric and _draws_on(third, first)
     if is_relation or shares_names or (has_names and has_few_kinds and not layout.has_header and body.width <= 4):
         return f"the second column looks like a relation. Give --input-format sif or --columns {left + 1},{left + 3}"
     return None
 
 
-def _labels_in_front(rows: Rows, layout: Layout) -> str | None:
+def _labels_in_front(front: _Front, layout: Layout) -> str | None:
     """Whether the first column only labels or weighs the edges, whose ends are in the next two."""
     body, left = layout.body, layout.first_column
-    first, second, third = (body.names(left + column) for column in range(3))
-    shares_names = left + 2 not in body.numeric and first.isdisjoint(second) and 2 * len(second & third) >= len(third)
-    numbers_rows = squashed(layout.titles[left]) in _ROW_LABELS and len(first) == len(body.rows)
+    first, second, third, size = front
+    shares_names = left + 2 not in body.numeric and first.isdisjoint(second) and _draws_on(third, second)
+    numbers_rows = squashed(layout.titles[left]) in _ROW_LABELS and len(first) == size
     has_fractions = left in body.numeric and left + 1 not in body.numeric and any("." in cell for cell in first)
     are_alike = (left + 1 in body.numeric) == (left + 2 in body.numeric)
-    if second and are_alike and _has_three_columns(layout) and (shares_names or numbers_rows or has_fractions):
+    if second and are_alike and (shares_names or numbers_rows or has_fractions):
         return f"the first column seems to hold labels or values, not nodes. If so give --columns {left + 2},{left + 3}"
     return None
 
 
-def _more_than_two_names(rows: Rows, layout: Layout) -> str | None:
-    body, left = layout.body, layout.first_column
-    if layout.has_header or not _has_three_columns(layout) or left + 2 in body.numeric:
-        return None
-    if 2 * len((third := body.names(left + 2)) & body.names(left, left + 1)) >= len(third):
+def _more_names(front: _Front, layout: Layout) -> str | None:
+    is_text = layout.first_column + 2 not in layout.body.numeric
+    if is_text and not layout.has_header and _draws_on(front.third, front.first | front.second):
         return "the third column holds nodes too. Quote names that hold the separator, or give --input-format adjlist"
     return None
 
 
-def _split_brackets(rows: Rows, layout: Layout) -> str | None:
+def _split_brackets(layout: Layout) -> str | None:
     """Whether rows like `(1, 2)` were cut inside their brackets."""
     names = layout.body.names(layout.ends[0])
     if names and all(name[0] in "([" and not {")", "]"} & set(name) for name in names):
         return "every row starts with a bracket that its first cell does not close. Remove the brackets, or quote names"
     return None
-
-
-_DOUBTS = (
-    _bare_matrix,
-    _broken_matrix,
-    _values_for_names,
-    _split_brackets,
-    _relation_in_the_middle,
-    _labels_in_front,
-    _more_than_two_names,
-)

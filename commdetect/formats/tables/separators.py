@@ -23,7 +23,7 @@ def dialect_of(source: Source, settings: Settings) -> Dialect:
     marks = _comment_marks(settings.comment)
     if hint := _EXCEL_HINT.match(source.data):
         return Dialect(settings.separator or hint[1].decode(), (*marks, hint[0].decode().rstrip("\r\n")))
-    return Dialect(settings.separator or _likeliest_separator(source, marks), marks)
+    return Dialect(settings.separator or _likeliest_separator(source, marks, settings), marks)
 
 
 def _comment_marks(typed: str | None) -> tuple[str, ...]:
@@ -33,7 +33,7 @@ def _comment_marks(typed: str | None) -> tuple[str, ...]:
     return (typed,) if len(set(typed)) == 1 else tuple(typed)
 
 
-def _likeliest_separator(source: Source, marks: tuple[str, ...]) -> str:
+def _likeliest_separator(source: Source, marks: tuple[str, ...], settings: Settings) -> str:
     lines = _sample(source.data, marks)
     sample = "\n".join(lines)
     if not sample:  # nearly all rows are lone names, but lines outside the sample may have a separator
@@ -42,7 +42,7 @@ def _likeliest_separator(source: Source, marks: tuple[str, ...]) -> str:
     if separator == "," and _has_only_decimal_commas(lines):
         source.notes.append("split at spaces, as every comma is inside a number (--delimiter , splits at those)")
         return " "
-    return separator
+    return " " if separator == "\t" and not settings.ends and _is_lined_up(lines) else separator
 
 
 def _sample(data: bytes, marks: tuple[str, ...]) -> list[str]:
@@ -80,12 +80,14 @@ def _blanked(quoted: re.Match[str]) -> str:
 
 def _rank(separator: str, lines: list[str]) -> tuple[int, bool, int]:
     """Lowest is likeliest: under a known header, then at a steady width, then in most lines, then in any."""
-    rows = [line.split() if separator == " " else line.rstrip().split(separator) for line in lines]
-    rows = [cells for cells in rows if len(cells) > 1]
+    split = [line.split() if separator == " " else line.rstrip().split(separator) for line in lines]
+    rows = [cells for cells in split if len(cells) > 1]
     own = [cells for cells in rows if separator not in "\t " or not _is_padding(cells)]
     widths = set(map(len, own[1:] if len(own) > 3 else own))  # the first may be a title
-    if 2 * len(rows) > len(lines) and any(map(find_endpoint_titles, own[:_HEADER_LINES])):
-        return 0, separator in " |", -len(rows)
+    if header := next(filter(find_endpoint_titles, own[:_HEADER_LINES]), None):
+        below = split[split.index(header) + 1 :] or split
+        if 2 * sum(len(cells) > 1 for cells in below) >= len(below):
+            return 0, separator in " |", -len(rows)
     is_steady = len(widths) == 1 or separator == "\t"
     tier = 3 if 2 * len(own) <= len(lines) else 1 if is_steady else 2
     return tier, separator in " |", -len(own)
@@ -94,6 +96,14 @@ def _rank(separator: str, lines: list[str]) -> tuple[int, bool, int]:
 def _is_padding(cells: list[str]) -> bool:
     """Whether the blanks that gave these cells only pad another separator, as in `a, b` and `a | b`."""
     return cells[0].endswith((",", ";")) or cells[1] in (",", ";", "|")
+
+
+def _is_lined_up(lines: list[str]) -> bool:
+    """Whether runs of tabs only line up the columns, and stand for no empty cells."""
+    has_gaps = any(line.split("\t")[1:2] == [""] for line in map(str.rstrip, lines))
+    has_spaces = any(" " in cell.strip() for line in lines for cell in line.split("\t"))
+    is_full = len({len(line.split()) for line in lines}) == 1 and not any(line[0] == "\t" for line in lines)
+    return has_gaps and is_full and not has_spaces
 
 
 def _has_only_decimal_commas(lines: list[str]) -> bool:

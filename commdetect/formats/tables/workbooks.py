@@ -29,7 +29,7 @@ def sheet_as_text(source: Source) -> Source:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no cells
             book = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True, keep_links=False)
             # Stray spaces around typed names mean nothing, but in our own files they belong to the name.
-            blanks = "" if book.properties.creator == CREATOR else " \t"
+            blanks = "" if book.properties.creator == CREATOR else " \t\u00a0"
             values = islice(_chosen_sheet(book, source).values, SHEET_ROWS)
             rows = [[_text(cell).strip(blanks) for cell in row] for row in values]
     except (InputError, MemoryError):
