@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from commdetect import InputError, UsageError, edge_betweenness
-from commdetect.measures.paths import currents, layout, shortest
+from commdetect.measures.paths import currents, layout, notice, shortest
 from tests import reference
 from tests.graphs import (
     BRIDGED_TRIANGLES,
@@ -239,3 +239,15 @@ def test_samples_of_a_graph_whose_path_counts_overflow():
     graph = ring_of_squares(2101)
     estimate, exact = (edge_betweenness(graph, samples=samples).betweenness for samples in (200, None))
     assert estimate.to_numpy() == pytest.approx(exact.to_numpy(), rel=0.1)
+
+
+@pytest.mark.parametrize("setting", ["_LEAST_SECONDS_A_UNIT", "_SECONDS_TO_JUDGE_PACE"])
+def test_a_long_wait_is_announced_once_and_only_for_exact_scores(monkeypatch, caplog, setting):
+    graph = nx.gnm_random_graph(1000, 5000, seed=0)
+    monkeypatch.setattr(notice, "_LEAST_SECONDS_A_UNIT", 0)
+    monkeypatch.setattr(notice, "LONG_WAIT_SECONDS", 0)
+    monkeypatch.setattr(notice, setting, 1e-9)
+    edge_betweenness(graph, samples=900)
+    assert not caplog.text
+    edge_betweenness(graph)
+    assert caplog.text.count("--samples") == 1

@@ -96,14 +96,11 @@ def score_batch(
     _send_demand(arcs, tails, root_weights, weights, sweep, powers, is_sampled, credits, first_place)
     if is_sampled and unit_length(sweep.measured):
         # A path of one hop has no slope to scale along, so its ends share it equally.
+        starts, stops, slots, _ = blocks.links
         for lane in range(len(roots)):
-            for slot in range(
-                blocks.links.starts[2 * block + roots[lane]], blocks.links.stops[2 * block + roots[lane]]
-            ):
-                word = blocks.links.slots[slot]
-                credits[signed(word >> HALF >> ONE) - first_place] += (
-                    batches.weights[start + lane] * weights[word & LOW]
-                )
+            for slot in range(starts[2 * block + roots[lane]], stops[2 * block + roots[lane]]):
+                place, neighbour = signed(slots[slot] >> HALF >> ONE), slots[slot] & LOW
+                credits[place - first_place] += batches.weights[start + lane] * weights[neighbour]
     return True
 
 

@@ -17,7 +17,7 @@ from commdetect.kernels.paths.sweep import SweepSize, new_sweep
 from commdetect.measures.paths.layout import Layout
 from commdetect.parallel import map_chunks, threads_that_fit
 
-# Work is counted in edges times batches; one unit takes 20 to 200 ns.
+# Work is counted in edges times batches; one unit takes 25 to 300 ns.
 _LEAST_WORK = 25_000
 _WORK_A_CALL = 1_000_000
 _USUAL_CHUNKS, _MOST_CHUNKS = 16, 1024
@@ -29,6 +29,7 @@ class Chunk(NamedTuple):
     cuts: list[int]
     first: int
     stop: int
+    work: int
 
 
 class _Memory(threading.local):
@@ -89,9 +90,11 @@ def plan_chunks(layout: Layout, batch_count: int) -> list[Chunk]:
         return []
     blocks = layout.batches.blocks[:batch_count]
     edge_counts = layout.blocks.edge_counts[blocks]
-    work = offsets_of(edge_counts)
+    stops, work = blocks + edge_counts, offsets_of(edge_counts)
     call_work = min(max(work[-1] // _USUAL_CHUNKS, _LEAST_WORK), _WORK_A_CALL)
     cuts = sorted({*work.searchsorted(np.arange(0, work[-1], call_work)).tolist(), batch_count})
     calls = -(-(len(cuts) - 1) // _MOST_CHUNKS)
     groups = [cuts[start : start + calls + 1] for start in range(0, len(cuts) - 1, calls)]
-    return [Chunk(own, int(blocks[own[0]]), int(blocks[own[-1] - 1] + edge_counts[own[-1] - 1])) for own in groups]
+    return [
+        Chunk(own, int(blocks[own[0]]), int(stops[own[-1] - 1]), int(work[own[-1]] - work[own[0]])) for own in groups
+    ]

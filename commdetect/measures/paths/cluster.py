@@ -78,5 +78,5 @@ def _in_order(client: Any, scorer: Scorer, chunks: Sequence[Chunk]) -> Iterator[
         yield queued.popleft().result()
 
 
-def _credits(scorer: Scorer, cuts: list[int], first: int, stop: int) -> Array:
-    return scorer.credits(Chunk(cuts, first, stop))
+def _credits(scorer: Scorer, *chunk: Any) -> Array:
+    return scorer.credits(Chunk(*chunk))

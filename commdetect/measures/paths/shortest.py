@@ -1,6 +1,5 @@
 """Shortest-path betweenness and load."""
 
-import time
 from contextlib import closing
 from typing import Any
 
@@ -11,13 +10,13 @@ from commdetect.kernels.paths.hops import set_leads
 from commdetect.kernels.paths.sweep import SweepSize, new_sweep
 from commdetect.measures.paths.chunks import Runner, Scorer, plan_chunks
 from commdetect.measures.paths.layout import EVERY_ROOT, Layout
+from commdetect.measures.paths.notice import WaitNotice
 from commdetect.measures.paths.twins import Twins
-from commdetect.reporting import LONG_WAIT_SECONDS, log, progress, rough_duration
+from commdetect.reporting import progress
 
 _LARGE_BLOCK = 500
 _SPARSE = 3
 _LANDMARKS = 16
-_FORECAST_AFTER_SECONDS = 3
 
 
 def path_scores(layout: Layout, by_load: bool, samples: int, stream: Array, run: Runner) -> Array:
@@ -55,29 +54,11 @@ def path_credits(
     scorer = Scorer(layout.blocks, layout.batches, layout.sweep_size, layout.lengths, samples, by_load)
     credits = np.zeros(stop - first)
     results: Any = run(scorer, chunks)
-    forecast = _Forecast(len(chunks)) if samples == EVERY_ROOT else None
-    with progress("Scoring edges", len(chunks)) as advance, closing(results):
-        for done, (chunk, part) in enumerate(zip(chunks, results, strict=True), 1):
+    work = sum(chunk.work for chunk in chunks)
+    notice = WaitNotice(work if samples == EVERY_ROOT else 0)
+    with progress("Scoring edges", work) as advance, closing(results):
+        for chunk, part in zip(chunks, results, strict=True):
             credits[chunk.first - first : chunk.stop - first] += part
-            advance(1)
-            if forecast:
-                forecast.note(done)
+            advance(chunk.work)
+            notice.advance(chunk.work)
     return credits
-
-
-class _Forecast:
-    """Warns once if the pace of the first few seconds means a long wait."""
-
-    def __init__(self, chunk_count: int) -> None:
-        self.chunk_count = chunk_count
-        self.start: float | None = None
-        self.is_made = False
-
-    def note(self, done: int) -> None:
-        if self.start is None:  # the first chunk may have waited for the compiler
-            self.start = time.monotonic()
-        elapsed = time.monotonic() - self.start
-        if elapsed > _FORECAST_AFTER_SECONDS and not self.is_made:
-            self.is_made = True
-            if (seconds := elapsed / (done - 1) * self.chunk_count) > LONG_WAIT_SECONDS:
-                log.warning(f"exact scores will take {rough_duration(seconds)}; --samples 256 estimates them quickly")
