@@ -1,5 +1,8 @@
 """The array type and the few numpy idioms that every layer uses."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -16,6 +19,18 @@ def frozen(values: Any, dtype: Any) -> Array:
     view = np.ascontiguousarray(values, dtype).view()
     view.flags.writeable = False
     return view
+
+
+@contextmanager
+def making_many_objects() -> Iterator[None]:
+    """Pause the garbage collector, whose searches through millions of new containers take longer than making them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def offsets_of(sizes: Array) -> Array:

@@ -10,6 +10,7 @@ import numpy as np
 from commdetect.arrays import Array
 from commdetect.choices import EDGE_REMOVAL_METHODS, Method, chosen_methods
 from commdetect.errors import InputError, UsageError, require_at_least, some_of
+from commdetect.grouping import Grouping, as_partition, is_labelled, locate, memberships
 from commdetect.measures.agreement import agreement
 from commdetect.measures.metrics import cohesion
 from commdetect.methods.girvan_newman import girvan_newman
@@ -18,7 +19,7 @@ from commdetect.methods.leiden import leiden
 from commdetect.methods.louvain import louvain
 from commdetect.methods.threshold import aeb_cd, alcde
 from commdetect.network import Column, Graph, Network, as_network
-from commdetect.partition import Grouping, Partition, as_partition, locate, memberships
+from commdetect.partition import Partition
 from commdetect.reporting import counted, log
 from commdetect.table import Table, returns_frame, row_count, single_row, stacked
 
@@ -175,11 +176,13 @@ def _named(network: Network, given: Any) -> list[tuple[str, Grouping]]:
         return []
     if isinstance(given, Partition):
         return [(given.method, given)]
+    if is_labelled(given):
+        return [("given", given)]
     if isinstance(given, Mapping):
         is_several = all(isinstance(value, Partition) or not isinstance(value, Hashable) for value in given.values())
         return [(str(name), value) for name, value in given.items()] if is_several else [("given", given)]
     entries = list(given)
-    if entries and not isinstance(entries[0], Partition | Mapping):
+    if entries and not isinstance(entries[0], Partition | Mapping) and not is_labelled(entries[0]):
         member = next(iter(entries[0]), None)
         if isinstance(member, Hashable) and member in network.positions:
             entries = [entries]

@@ -1,6 +1,7 @@
 """The errors that users are meant to see."""
 
 from collections.abc import Sequence
+from numbers import Integral
 
 
 class InputError(ValueError):
@@ -17,11 +18,17 @@ class UsageError(ValueError):
     """Options are out of range or contradict each other, whatever the input."""
 
 
-def require_at_least(minimum: int, **options: float | None) -> None:
-    """Refuse any of the named options that is given and is below `minimum`."""
+def require_at_least(minimum: int, **options: int | None) -> None:
+    """Refuse any of the named options that is given and is not a whole number of `minimum` or more."""
     for name, value in options.items():
-        if value is not None and not value >= minimum:
-            raise UsageError(f"--{name.replace('_', '-')} must be at least {minimum}, not {value}")
+        if value is not None and not (isinstance(value, Integral) and value >= minimum):
+            raise UsageError(f"--{name.replace('_', '-')} must be a whole number of at least {minimum}, not {value!r}")
+
+
+def require_seed(seed: int | None) -> None:
+    if seed is None:
+        raise UsageError("seed must be a whole number, not None: every result is repeatable")
+    require_at_least(0, seed=seed)
 
 
 def some_of(names: Sequence[object], shown: int = 5) -> str:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from commdetect.arrays import Array, offsets_of
-from commdetect.errors import InputError
+from commdetect.arrays import Array, offsets_of, stable_order
+from commdetect.errors import InputError, require_at_least
 from commdetect.kernels.components import component_labels
 from commdetect.kernels.merges import Merges, merge_along
 from commdetect.network import Network
@@ -28,6 +28,7 @@ def first_highest(modularities: Array) -> int:
 
 
 def check_community_count(network: Network, count: int) -> None:
+    require_at_least(1, communities=count)
     components = int(network.components.max(initial=-1)) + 1
     if count < components:
         raise InputError(
@@ -63,11 +64,9 @@ class Dendrogram:
 
     @cached_property
     def _weights(self) -> tuple[Array, Array]:
-        """The edges' weights and the nodes' strengths, scaled by a power of two so that products cannot overflow."""
-        network = self.network
-        weights = np.ones(network.edge_count) if network.weights is None else network.weights
-        exponent = np.frexp(weights.max(initial=0))[1]
-        return np.ldexp(weights, -exponent), np.ldexp(network.strengths, -exponent)
+        """The edges' weights and the nodes' strengths, as the writable arrays that the kernel takes."""
+        weights = self.network.scaled_weights
+        return np.ones(self.network.edge_count) if weights is None else weights.copy(), self.network.strengths.copy()
 
     @cached_property
     def _merges(self) -> Merges:
@@ -138,13 +137,19 @@ class Dendrogram:
         Row i holds two clusters, the height i + 1 and the number of nodes. Components are joined last, smallest first.
         """
         count, merges = self.network.node_count, self._merges
-        pairs, sizes = list(zip(merges.firsts.tolist(), merges.seconds.tolist(), strict=True)), [1] * count
-        for first, second in pairs:
-            sizes.append(sizes[first] + sizes[second])
-        tops = sorted(set(range(len(sizes))).difference(*pairs), key=lambda top: (sizes[top], top))
+        pairs = np.column_stack([merges.firsts, merges.seconds]).astype(np.int64)
+        sizes = [1] * count
+        _append_sizes(sizes, pairs)
+        is_top = np.ones(len(sizes), bool)
+        is_top[pairs] = False
+        tops = np.flatnonzero(is_top)
         # Joining in turns, as a queue, keeps the top of the tree shallow however many components there are.
-        for start in range(0, 2 * (len(tops) - 1), 2):
-            pairs.append((tops[start], tops[start + 1]))
-            tops.append(len(sizes))
-            sizes.append(sizes[tops[start]] + sizes[tops[start + 1]])
-        return np.column_stack([np.array(pairs, float).reshape(-1, 2), np.arange(1, count), sizes[count:]])
+        queue = np.append(tops[stable_order(np.array(sizes)[tops])], np.arange(len(sizes), 2 * count - 1))
+        joins = queue[:-1].reshape(-1, 2)
+        _append_sizes(sizes, joins)
+        return np.column_stack([np.concatenate([pairs, joins]), np.arange(1, count), sizes[count:]]).astype(float)
+
+
+def _append_sizes(sizes: list[int], pairs: Array) -> None:
+    for first, second in zip(*pairs.T.tolist(), strict=True):
+        sizes.append(sizes[first] + sizes[second])

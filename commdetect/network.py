@@ -3,13 +3,14 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
-from typing import TYPE_CHECKING, Any, TypeAlias
+from math import frexp
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from commdetect.arrays import Array, frozen
-from commdetect.errors import InputError, UsageError
+from commdetect.conversion import ListedEdges, networkx_graph
+from commdetect.errors import UsageError
 from commdetect.kernels.adjacency import Adjacency, build_adjacency
 from commdetect.kernels.components import component_labels
 from commdetect.node_order import node_order
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 Graph: TypeAlias = "Network | nx.Graph"
 Column: TypeAlias = str | int
+
+_LARGEST_PLAIN_EXPONENT = 256
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -65,10 +68,31 @@ class Network:
         return frozen(np.diff(self.adjacency.offsets), np.int64)
 
     @cached_property
+    def _weight_exponent(self) -> int:
+        exponent = 0 if self.weights is None else frexp(self.weights.max(initial=0))[1]
+        return exponent if abs(exponent) > _LARGEST_PLAIN_EXPONENT else 0
+
+    @cached_property
+    def scaled_weights(self) -> Array | None:
+        """The weights, times a power of two if they are so extreme that their sums and products would not fit."""
+        if self.weights is None or not self._weight_exponent:
+            return self.weights
+        return np.ldexp(self.weights, -self._weight_exponent)
+
+    def unscaled(self, sums: Array) -> Array:
+        """Sums of `scaled_weights` in the units of the weights, which may be infinite."""
+        with np.errstate(over="ignore"):
+            return np.ldexp(sums, self._weight_exponent)
+
+    @cached_property
     def strengths(self) -> Array:
-        """Each node's total weight, which is its degree without weights."""
-        ends = (np.bincount(end, self.weights, self.node_count) for end in (self.sources, self.targets))
-        return frozen(sum(ends), float)
+        """Each node's total of `scaled_weights`, which is its degree without weights."""
+        return frozen(self.node_totals(self.scaled_weights), float)
+
+    def node_totals(self, values: Array | None = None) -> Array:
+        """For each node, the sum of a value over its edges, or else their number."""
+        with np.errstate(over="ignore"):  # a total beyond the largest float is infinite
+            return np.add(*(np.bincount(ends, values, self.node_count) for ends in (self.sources, self.targets)))
 
     @cached_property
     def components(self) -> Array:
@@ -95,17 +119,11 @@ class Network:
 
     def to_networkx(self) -> "nx.Graph":
         """Weights become the edge attribute `weight` and lengths `length`."""
-        import networkx as nx
-
-        graph = nx.Graph()
-        graph.add_nodes_from(self.nodes.tolist())
-        ends = self.nodes[self.sources].tolist(), self.nodes[self.targets].tolist()
-        attribute, values = ("weight", self.weights) if self.lengths is None else ("length", self.lengths)
-        if values is None:
-            graph.add_edges_from(zip(*ends, strict=True))
-        else:
-            graph.add_weighted_edges_from(zip(*ends, values.tolist(), strict=True), attribute)
-        return graph
+        title, values = ("weight", self.weights) if self.lengths is None else ("length", self.lengths)
+        attributes = (
+            ({} for _ in range(self.edge_count)) if values is None else ({title: each} for each in values.tolist())
+        )
+        return networkx_graph(self.nodes, self.degrees, self.adjacency.neighbours, self.adjacency.edges, attributes)
 
     @classmethod
     def from_networkx(cls, graph: "nx.Graph", weight: Column | None = None, length: Column | None = None) -> "Network":
@@ -114,25 +132,20 @@ class Network:
         Directions and self-loops are dropped, and parallel edges become one.
         """
         attribute = chosen_column(weight, length)
-        names = list(graph)
-        nodes, ranks = in_node_order(names)
-        rank_of = dict(zip(names, ranks.tolist(), strict=True)).__getitem__
+        nodes, ranks = in_node_order(list(graph))
+        listed = ListedEdges(graph, ranks)
+        keys = edge_keys(listed.tails, listed.heads)
         if attribute is None:
-            neighbours = [row for _, row in graph.adjacency()]
-            tails = np.repeat(np.fromiter(map(rank_of, graph.adj), np.int64), list(map(len, neighbours)))
-            heads = np.fromiter(map(rank_of, chain.from_iterable(neighbours)), np.int64, len(tails))
-            keys = edge_keys(tails, heads)[tails != heads if graph.is_directed() else tails < heads]
             keys.sort()
             return cls(nodes, *key_ends(keys[np.diff(keys, prepend=-1) != 0]))
-        rows = [row for row in graph.edges(data=attribute) if row[0] != row[1]]
-        values = np.array([_edge_value(row, attribute, is_length=weight is None) for row in rows])
-        tails, heads = (np.array([rank_of(row[end]) for row in rows], np.int64) for end in (0, 1))
-        keys, firsts = np.unique(edge_keys(tails, heads), return_index=True)
-        if len(keys) < len(rows):
-            _refuse_repeats(rows, attribute)
-        sources, targets = key_ends(keys)
-        role = {"lengths" if weight is None else "weights": values[firsts]}
-        return cls(nodes, sources, targets, column=attribute, **role).keep_edges(values[firsts] > 0)
+        values = listed.values(attribute, is_length=weight is None)
+        keys, which = np.unique(keys, return_inverse=True)
+        merged = np.empty(len(keys))
+        merged[which] = values
+        listed.refuse_repeats(merged[which] != values, attribute)  # an edge may go both ways, with one value
+        kept = merged > 0
+        role = {"lengths" if weight is None else "weights": merged[kept]}
+        return cls(nodes, *key_ends(keys[kept]), column=attribute, **role)
 
 
 def in_node_order(names: Sequence[Hashable]) -> tuple[Array, Array]:
@@ -174,25 +187,3 @@ def as_network(graph: Graph, weight: Column | None = None, length: Column | None
 def refuse_lengths(network: Network, user: str) -> None:
     if network.lengths is not None:
         raise UsageError(f"{user} works with strengths, not distances: use --weight in place of --length")
-
-
-def _edge_value(row: tuple[Hashable, Hashable, Any], attribute: Column, is_length: bool) -> float:
-    first, second, value = row
-    try:
-        number = float(value)
-    except (TypeError, ValueError, OverflowError):
-        number = np.nan
-    if 0 < number < np.inf or (number == 0 and not is_length):
-        return number
-    found = f"no {attribute!r}" if value is None else f"{attribute!r} = {value!r}"
-    needed = "a finite length above 0" if is_length else "a finite weight of 0 or more"
-    raise InputError(f"the edge {first!r} - {second!r} has {found}; every edge needs {needed}")
-
-
-def _refuse_repeats(rows: list[tuple[Hashable, Hashable, Any]], attribute: Column) -> None:
-    """Accept only an edge that is listed once in each direction with one value."""
-    seen: dict[tuple[Hashable, Hashable], Any] = {}
-    for first, second, value in rows:
-        if (first, second) in seen or seen.get((second, first), value) != value:
-            raise InputError(f"the edge {first!r} - {second!r} has several values of {attribute!r}; merge them first")
-        seen[first, second] = value

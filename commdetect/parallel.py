@@ -24,7 +24,7 @@ def thread_count(threads: int | None) -> int:
     """The threads asked for, or else the cores that this process may use."""
     require_at_least(1, threads=threads)
     if threads is not None:
-        return threads
+        return int(threads)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

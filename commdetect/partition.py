@@ -1,16 +1,15 @@
 """A division of a network's nodes into communities."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, repeat
 from math import nan
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from commdetect.arrays import Array, frozen, offsets_of, stable_order
-from commdetect.errors import InputError, some_of
+from commdetect.arrays import Array, frozen, making_many_objects, stable_order
 from commdetect.network import Network
 from commdetect.reporting import counted
 from commdetect.table import Table, to_frame
@@ -18,11 +17,11 @@ from commdetect.table import Table, to_frame
 if TYPE_CHECKING:
     import pandas as pd
 
-Grouping: TypeAlias = "Partition | Mapping[Hashable, Hashable] | Iterable[Iterable[Hashable]]"
+Members = TypeVar("Members")
 
 
 class CommunityWeights(NamedTuple):
-    """For each community, the weight of the edges inside it and the sum of its nodes' strengths."""
+    """For each community, the weight of the edges inside it and the sum of its nodes' strengths, both as scaled."""
 
     inside: Array
     strengths: Array
@@ -70,7 +69,7 @@ class Partition:
     @cached_property
     def community_weights(self) -> CommunityWeights:
         network, count = self.network, len(self.sizes)
-        inside = self.inside_edges if network.weights is None else self.inside_edges * network.weights
+        inside = self.inside_edges if network.weights is None else self.inside_edges * network.scaled_weights
         return CommunityWeights(
             np.bincount(self.labels[network.sources], inside, count), np.bincount(self.labels, network.strengths, count)
         )
@@ -82,12 +81,16 @@ class Partition:
 
     @cached_property
     def communities(self) -> list[set[Hashable]]:
-        return [set(members) for members in self.members()]
+        return self._grouped(set)
 
     def members(self) -> list[list[Hashable]]:
         """Each community's nodes, in node order."""
-        nodes = self.network.nodes[stable_order(self.labels)].tolist()
-        return [nodes[start:stop] for start, stop in pairwise(offsets_of(self.sizes).tolist())]
+        return self._grouped(list)
+
+    def _grouped(self, collect: Callable[[Iterator[Hashable]], Members]) -> list[Members]:
+        nodes = iter(self.network.nodes[stable_order(self.labels)].tolist())
+        with making_many_objects():
+            return list(map(collect, map(islice, repeat(nodes), self.sizes.tolist())))
 
     def community_network(self) -> Network:
         """All the nodes, and only the edges inside communities."""
@@ -120,43 +123,3 @@ def _renumbered(labels: Array) -> Array:
     numbers = np.empty(len(sizes), np.int32)
     numbers[used[np.argsort(firsts[used] - (sizes[used] << 32))]] = np.arange(len(used))
     return numbers[labels]
-
-
-def memberships(grouping: Grouping) -> tuple[list[Hashable], Array]:
-    """The nodes that a grouping lists, and the number of the group that each is listed in."""
-    if isinstance(grouping, Partition):
-        return grouping.network.nodes.tolist(), grouping.labels
-    if isinstance(grouping, Mapping):
-        numbers: dict[Hashable, int] = {}
-        return list(grouping), np.array([numbers.setdefault(group, len(numbers)) for group in grouping.values()], int)
-    groups = [list(group) for group in grouping]
-    return [node for group in groups for node in group], np.repeat(np.arange(len(groups)), list(map(len, groups)))
-
-
-def locate(network: Network, nodes: list[Hashable]) -> Array:
-    """The position of each node in the network, or -1."""
-    position_of = network.positions.get
-    return np.array([position_of(node, -1) for node in nodes], np.int64)
-
-
-def partition_from(network: Network, nodes: list[Hashable], groups: Array, source: str | None = None) -> Partition:
-    """The partition that puts `nodes[i]` in `groups[i]`. Each node of the network must be listed exactly once."""
-    positions = locate(network, nodes)
-    listings = np.bincount(positions[positions >= 0], minlength=network.node_count)
-    faults = {
-        "not in the graph": [nodes[row] for row in np.flatnonzero(positions < 0)],
-        "listed more than once": network.nodes[listings > 1].tolist(),
-        "in the graph but in no community": network.nodes[listings == 0].tolist(),
-    }
-    if found := [f"{counted(len(bad), 'node')} {fault} ({some_of(bad)})" for fault, bad in faults.items() if bad]:
-        raise InputError(f"{'; '.join(found)}. A partition must list each node of the graph once", source)
-    labels = np.empty(network.node_count, np.int64)
-    labels[positions] = groups
-    return Partition(network, labels)
-
-
-def as_partition(network: Network, grouping: Grouping) -> Partition:
-    """What every public function does with a `Partition`, a mapping from node to community, or sets of nodes."""
-    if isinstance(grouping, Partition) and grouping.network is network:
-        return grouping
-    return partition_from(network, *memberships(grouping))

@@ -7,6 +7,7 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from math import tanh
 
 log = logging.getLogger("commdetect")
 
@@ -19,15 +20,34 @@ Display = Callable[[str, float], AbstractContextManager[Advance]]
 display: ContextVar[Display | None] = ContextVar("display", default=None)
 
 
+def unreported(amount: float) -> None:
+    """The `Advance` of work that shows no progress."""
+
+
 @contextmanager
 def progress(title: str | None, total: float) -> Iterator[Advance]:
     """Show a bar for `total` units of work, if it has a title. Call the yielded function with each amount done."""
     show = display.get()
     if show is None or title is None:
-        yield lambda amount: None
+        yield unreported
     else:
         with show(title, total) as advance:
             yield advance
+
+
+@contextmanager
+def converging(title: str | None, expected: float) -> Iterator[Advance]:
+    """As `progress`, for work that goes on until it settles: the bar slows down as it passes the `expected` amount."""
+    done = shown = 0.0
+
+    def advance_towards_end(amount: float) -> None:
+        nonlocal done, shown
+        done += amount
+        before, shown = shown, tanh(done / (expected or 1))
+        advance(shown - before)
+
+    with progress(title, 1) as advance:
+        yield advance_towards_end
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

@@ -12,7 +12,7 @@ PACKAGE = Path(commdetect.__file__).parent
 LAYERS = [
     {"errors", "choices", "reporting", "arrays", "parallel", "table"},
     {"kernels"},
-    {"node_order", "network", "partition", "hierarchy"},
+    {"node_order", "conversion", "network", "partition", "grouping", "hierarchy"},
     {"measures"},
     {"methods"},
     {"comparison"},

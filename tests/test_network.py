@@ -70,3 +70,28 @@ def test_a_network_cannot_gain_weights_later():
 def test_arrays_are_read_only():
     with pytest.raises(ValueError, match="read-only"):
         Network.from_networkx(nx.path_graph(3)).sources[0] = 1
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph])
+@pytest.mark.parametrize("seed", range(3))
+def test_each_weight_stays_with_its_edge(kind, seed):
+    graph = shuffled(nx.relabel_nodes(nx.gnm_random_graph(30, 70, seed), lambda node: node * (seed + 1)), seed)
+    nx.set_edge_attributes(graph, {ends: place + 0.5 for place, ends in enumerate(graph.edges)}, "weight")
+    given = kind(graph)
+    given.add_edge(0, 0)
+    assert nx.utils.graphs_equal(Network.from_networkx(given, weight="weight").to_networkx(), graph)
+    view = Network.from_networkx(given.subgraph(range(20)), weight="weight")
+    assert nx.utils.graphs_equal(view.to_networkx(), graph.subgraph(range(20)))
+
+
+def test_parallel_edges_with_values_must_be_merged():
+    with pytest.raises(InputError, match="'a' - 'b' has several values"):
+        Network.from_networkx(nx.MultiGraph([("a", "b", {"w": 2})] * 2), weight="w")
+
+
+def test_the_networkx_graph_can_be_edited():
+    graph = Network.from_networkx(nx.path_graph(3)).to_networkx()
+    graph[0][1]["colour"] = graph.nodes[0]["colour"] = "red"
+    graph.add_edge(2, 3)
+    assert list(graph.edges(data="colour")) == [(0, 1, "red"), (1, 2, None), (2, 3, None)]
+    assert graph[1][0] == {"colour": "red"} and nx.get_node_attributes(graph, "colour") == {0: "red"}

@@ -1,6 +1,5 @@
 """Every command and its main options on three sizes of generated graph, to show where time goes outside the kernels."""
 
-import logging
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -61,7 +60,7 @@ TASKS = [
 
 
 class Sample:
-    """One graph with text names and weights: as a file, as a networkx graph and as a `Network` for each kind of value."""
+    """One graph with text names and weights: as a file, a networkx graph, and a `Network` for each kind of value."""
 
     def __init__(self, folder: Path, edge_count: int) -> None:
         self.folder, self.edge_count = folder, edge_count
@@ -109,7 +108,6 @@ def _rows(samples: list[Sample]) -> Iterator[list[str]]:
 
 
 def run(corpus: Corpus) -> None:
-    logging.getLogger("commdetect").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as folder:
         samples = [Sample(Path(folder, str(edge_count)), edge_count) for edge_count in (SMALL, MEDIUM, LARGE)]
         title = "Breadth, in milliseconds: whole process / function on a Network / function on a networkx graph"

@@ -7,10 +7,9 @@ from typer import Option
 
 from commdetect.choices import Method, chosen_methods
 from commdetect.cli.command import command
-from commdetect.cli.job import Job
+from commdetect.cli.job import Job, check_groups
 from commdetect.cli.options import Groups, Reads, Samples, Writes, file_option
 from commdetect.cli.report import write_report
-from commdetect.errors import UsageError
 from commdetect.reporting import log
 
 if TYPE_CHECKING:
@@ -38,8 +37,7 @@ def compare(
     from commdetect.formats.partitions import read_memberships, read_partition
 
     chosen = chosen_methods(methods)
-    if groups and not (partition or truth):
-        raise UsageError("--groups describes a partition file: add --partition FILE or --truth FILE")
+    check_groups(groups, partition or truth, "--partition FILE or --truth FILE")
     network, options = job.network, job.options
     outside = [("stdin" if path == "-" else path, read_partition(path, network, groups)) for path in partition or ()]
     known = None if truth is None else Truth.of(network, *read_memberships(truth, network, groups), truth)

@@ -27,15 +27,11 @@ def draw(
     options = job.options
     if options.output is None or options.format:
         raise UsageError("draw writes a picture: give -o FILE, ending in .png, .svg or .pdf, and no --format")
-    if groups and partition is None:
-        raise UsageError("--groups describes a partition file: add PARTITION")
+    given = job.given_partition(partition, groups, "PARTITION")
 
     from commdetect.network import refuse_lengths
 
     refuse_lengths(job.network, "draw")
-    if partition is None:
-        shown = commdetect.leiden(job.network, seed=options.seed, threads=options.threads)
-    else:
-        shown = commdetect.read_partition(partition, job.network, groups)
+    shown = given or commdetect.leiden(job.network, seed=options.seed, threads=options.threads)
     log.info(f"{partition or shown.method}: {shown.summary()}")
     job.plot(options.output, shown)

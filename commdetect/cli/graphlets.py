@@ -1,5 +1,6 @@
 """The command that counts graphlets."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -28,30 +29,21 @@ def graphlets(
     """Count the connected shapes of 2 to 5 nodes in a network, exactly, in total or for each node."""
     if orbits + shapes + catalog > 1:
         raise UsageError("--orbits, --shapes and --catalog are different tables: ask for one at a time")
-    if groups and partition is None:
-        raise UsageError("--groups describes a partition file: add --partition FILE")
     if catalog:
-        if job.source is not None or partition is not None or job.reading != ReadOptions():
+        if job.source is not None or partition is not None or groups or job.reading != ReadOptions():
             raise UsageError(
                 "--catalog describes the graphlets themselves: give it no graph, partition or their options"
             )
-        from commdetect.measures.graphlets.properties import graphlet_catalog
-
-        if plot:
-            from commdetect.pictures.graphlets import catalogue_picture
-
-            job.save(plot, catalogue_picture(size))
-        return graphlet_catalog.table(size=size)
+        return _catalog(job, size, plot)
     for option in ("weight", "length"):
         if getattr(job.reading, option) is not None:
             raise UsageError(f"graphlets have no edge values: drop --{option}, or choose edges with --min COLUMN=VALUE")
 
-    from commdetect.formats.partitions import read_partition
     from commdetect.measures.graphlets.counts import graphlet_counts, orbit_counts
     from commdetect.table import values_of
 
+    given = job.given_partition(partition, groups)
     network, threads = job.network, job.options.threads
-    given = None if partition is None else read_partition(partition, network, groups)
     if plot or not orbits:
         table = graphlet_counts.table(network, size=size, partition=given, shapes=shapes, threads=threads)
     if plot:
@@ -66,3 +58,13 @@ def graphlets(
     total = sum(values_of(table["count"]).tolist())
     log.info(counted(total, "component") if shapes else f"{counted(total, 'graphlet')} of up to {size} nodes")
     return table
+
+
+def _catalog(job: Job, size: int, plot: Path | None) -> "Table":
+    from commdetect.measures.graphlets.properties import graphlet_catalog
+
+    if plot:
+        from commdetect.pictures.graphlets import catalogue_picture
+
+        job.save(plot, catalogue_picture(size))
+    return graphlet_catalog.table(size=size)

@@ -1,6 +1,5 @@
 """One command's work on one graph: its input, its extra files and its result."""
 
-import io
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,9 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 
+import commdetect
 from commdetect.choices import OutputFormat
 from commdetect.cli.options import ReadOptions, RunOptions
-from commdetect.cli.terminal import show_table
 from commdetect.errors import UsageError
 from commdetect.formats.files import OutputFiles
 from commdetect.reporting import log
@@ -30,6 +29,11 @@ def kind_of(path: Path) -> str:
     return "csv" if extension in ("", "txt") else extension
 
 
+def check_groups(groups: bool, files: object, remedy: str) -> None:
+    if groups and not files:
+        raise UsageError(f"--groups says that a file lists one community a line: drop it, or add {remedy}")
+
+
 @dataclass
 class Job:
     source: str | None
@@ -44,6 +48,11 @@ class Job:
         if self.source is None:
             raise UsageError("missing argument GRAPH: a file, or - for standard input")
         return read_network(self.source, **vars(self.reading))
+
+    def given_partition(self, source: str | None, groups: bool, option: str = "--partition FILE") -> "Partition | None":
+        """The partition in a file that the user may have left out."""
+        check_groups(groups, source, option)
+        return None if source is None else commdetect.read_partition(source, self.network, groups)
 
     def write(self, path: Path, result: Result, kind: str | None = None) -> None:
         with self.files.open(path) as stream:
@@ -68,6 +77,8 @@ class Job:
             return
         with suppress(BrokenPipeError):  # the reader has all that it wants, and any other files are still due
             if sys.stdout.isatty() and kind in (None, OutputFormat.TABLE):
+                from commdetect.cli.tables import show_table
+
                 show_table(_as_table(result), sys.stdout)
             else:
                 _serialise(result, sys.stdout.buffer, kind or OutputFormat.CSV)
@@ -82,9 +93,9 @@ def _serialise(result: Result, stream: BinaryIO, kind: str) -> None:
     from commdetect.formats.writing import write_partition, write_table
 
     if kind == OutputFormat.TABLE:
-        text = io.StringIO()
-        show_table(_as_table(result), text)
-        stream.write(text.getvalue().encode())
+        from commdetect.cli.tables import plain_lines
+
+        stream.writelines(map(str.encode, plain_lines(_as_table(result))))
     elif isinstance(result, dict):
         write_table(result, stream, kind)
     else:

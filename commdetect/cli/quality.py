@@ -62,18 +62,13 @@ def metrics(
     groups: Groups = False,
 ) -> "Table":
     """Describe a network: size, density, triangles, clustering, degrees and assortativity."""
-    from commdetect.formats.partitions import read_partition
-    from commdetect.measures.metrics import check_rows, metrics
+    from commdetect.measures.metrics import check_rows, headline, metrics
 
     check_rows(partition is not None, per_community, per_node)
-    if groups and partition is None:
-        raise UsageError("--groups describes a partition file: add --partition FILE")
-    given = None if partition is None else read_partition(partition, job.network, groups)
-    return metrics.table(
-        job.network,
-        partition=given,
-        per_community=per_community,
-        per_node=per_node,
-        paths=paths,
-        threads=job.options.threads,
+    given = job.given_partition(partition, groups)
+    network, threads = job.network, job.options.threads
+    table = metrics.table(
+        network, partition=given, per_community=per_community, per_node=per_node, paths=paths, threads=threads
     )
+    log.info(headline(table))
+    return table

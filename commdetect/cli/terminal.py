@@ -1,4 +1,4 @@
-"""What a person sees: messages and progress on standard error, and tables on a terminal."""
+"""Messages and progress on standard error."""
 
 import logging
 import os
@@ -7,16 +7,13 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING
 
 from commdetect import reporting
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
-    from commdetect.table import Table
-
-SHOWN_ROWS = 40
 _BAR_DELAY_SECONDS = 0.4
 _TERMINAL_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -108,61 +105,3 @@ def listening(quiet: bool) -> Iterator[None]:
         reporting.display.reset(token)
         reporting.log.setLevel(level)
         reporting.log.removeHandler(handler)
-
-
-def _cell(value: Any) -> str:
-    if value is None or value != value:
-        return ""
-    if isinstance(value, float):
-        return f"{value:.1f}" if abs(value) >= 1e5 else f"{value:.6g}"
-    return printable(str(value).lower() if isinstance(value, bool) else str(value))
-
-
-def _column_blocks(widths: dict[str, int], room: int) -> list[list[str]]:
-    """Sets of columns that fit side by side, each led by the first. Names can wrap; a split number would be misread."""
-    first, *others = widths
-    blocks = [[first]]
-    for name in others:
-        if len(blocks[-1]) > 1 and sum(min(widths[each], 21) for each in [*blocks[-1], name]) > room:
-            blocks.append([first])
-        blocks[-1].append(name)
-    return blocks
-
-
-def show_table(table: "Table", stream: TextIO) -> None:
-    """Draw a table. On a terminal it is cut to fit, and says what was left out; elsewhere it is complete."""
-    from rich import box
-    from rich.cells import cell_len
-    from rich.console import Console
-    from rich.table import Table as RichTable
-
-    from commdetect.table import row_count, select_rows, values_of
-
-    on_terminal = stream.isatty()
-    console = Console(file=stream, markup=False, emoji=False, highlight=False, width=None if on_terminal else 10**6)
-    shown = select_rows(table, slice(SHOWN_ROWS if on_terminal else None))
-    values = {name: values_of(column).tolist() for name, column in shown.items()}
-    cells = {name: list(map(_cell, column)) for name, column in values.items()}
-    textual = {name for name, column in values.items() if any(isinstance(value, str) for value in column)}
-    widths = {name: max(map(cell_len, [name, *column])) + 3 for name, column in cells.items()}
-    if row_count(table) == 1 and sum(widths.values()) > console.width:
-        cells, textual = {"quantity": list(cells), "value": [column[0] for column in cells.values()]}, {"quantity"}
-        blocks = [list(cells)]
-    else:
-        blocks = _column_blocks(widths, console.width)[: max(SHOWN_ROWS // (row_count(shown) + 3), 1)]
-
-    for block in blocks:
-        drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        for name in block:
-            drawn.add_column(name, justify="left" if name in textual else "right", no_wrap=name not in textual)
-            drawn.columns[-1].overflow = "fold"
-        for row in zip(*(cells[name] for name in block), strict=True):
-            drawn.add_row(*row)
-        if block is not blocks[0]:
-            console.print()
-        console.print(drawn)
-    cuts = [f"{row_count(shown)} of {row_count(table):,} rows"] if row_count(shown) < row_count(table) else []
-    if (drawn_columns := len(set().union(*blocks))) < len(cells):
-        cuts.append(f"{drawn_columns} of {len(table)} columns")
-    if cuts:
-        console.print(f"Showing {' and '.join(cuts)}; -o FILE or a pipe gets them all.", style="dim")

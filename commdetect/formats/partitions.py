@@ -14,8 +14,9 @@ from commdetect.formats.reading import LABELLED_PARSERS
 from commdetect.formats.settings import Settings
 from commdetect.formats.source import PathName, Source, load
 from commdetect.formats.tables.groupings import Memberships, community_column, node_column, read_grouping
+from commdetect.grouping import memberships, partition_from
 from commdetect.network import Graph, Network, as_network
-from commdetect.partition import Partition, memberships, partition_from
+from commdetect.partition import Partition
 from commdetect.reporting import log
 
 

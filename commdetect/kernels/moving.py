@@ -15,6 +15,7 @@ from commdetect.arrays import Array
 from commdetect.kernels.jit import inline, kernel
 from commdetect.kernels.levels import Level, look_ahead, tally_neighbours, weight_at
 from commdetect.kernels.randomness import random_word
+from commdetect.reporting import Advance
 
 # The share of a node's strength that a move must gain. It is far above the rounding error of a score, so every move
 # is a true gain, no partition can come round again, and moving always ends.
@@ -36,12 +37,14 @@ def move_nodes(
     order: Array,
     resolution: float,
     stream: Array,
+    advance: Advance,
     tolerance: float = 1e-4,
     restless: bool = False,
 ) -> float:
     """Improve `labels` in place until a sweep adds no more than `tolerance`. Return the modularity added in all.
 
     On a tie a node stays where it is, unless it is `restless` and draws lots in every sweep; that needs a tolerance.
+    `advance` is told the number of nodes after each sweep.
     """
     total = float(level.strengths.sum())
     if not total:
@@ -51,6 +54,7 @@ def move_nodes(
     while gain > tolerance:
         gain = 2 * _sweep(level, moving, order, resolution, total, stream, restless) / total
         gained += gain
+        advance(len(order))
     return gained
 
 

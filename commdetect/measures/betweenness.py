@@ -75,7 +75,7 @@ def edge_betweenness(
 
 def _node_scores(network: Network, edge_scores: Array) -> Array:
     """What passes through a node uses two of its edges, and each pair that ends there uses one."""
-    touching = sum(np.bincount(ends, edge_scores, network.node_count) for ends in (network.sources, network.targets))
+    touching = network.node_totals(edge_scores)
     passing = (touching - (np.bincount(network.components)[network.components] - 1)) / 2
     return np.where(passing > _ROUNDING_NOISE * touching, passing, 0.0)
 
@@ -83,7 +83,7 @@ def _node_scores(network: Network, edge_scores: Array) -> Array:
 def _tie_columns(layout: Layout, edges: Array, threads: int | None) -> Table:
     network = layout.network
     sources, targets = network.sources[edges], network.targets[edges]
-    on_cycles = np.flatnonzero(~np.isin(edges, layout.blocks.edges[layout.bridges]))
+    on_cycles = np.flatnonzero(np.isin(edges, layout.blocks.edges[layout.bridges], invert=True, kind="table"))
     chunks = np.array_split(on_cycles, min(len(on_cycles) // _LEAST_TIES_A_CHUNK + 1, _TIE_CHUNKS))
     found = map_chunks(
         lambda rows: common_and_span(network.adjacency, sources[rows], targets[rows]), chunks, threads, "Finding spans"

@@ -7,7 +7,7 @@ import numpy as np
 
 from commdetect.arrays import Array
 from commdetect.choices import Measure
-from commdetect.errors import UsageError, require_at_least
+from commdetect.errors import UsageError, require_at_least, require_seed
 from commdetect.kernels.randomness import random_stream
 from commdetect.measures.paths.chunks import on_threads
 from commdetect.measures.paths.cluster import on_cluster
@@ -32,7 +32,7 @@ class Scoring:
 
     def __post_init__(self) -> None:
         require_at_least(1, samples=self.samples, threads=self.threads)
-        require_at_least(0, seed=self.seed)
+        require_seed(self.seed)
         for option, value in ("--samples", self.samples), ("--scheduler", self.client):
             if value is not None and self.measure not in _BY_ROOTS:
                 raise UsageError(f"{option} does not fit {self.measure}; use --measure shortest-path or load")

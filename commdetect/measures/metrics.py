@@ -8,11 +8,13 @@ import numpy as np
 
 from commdetect.arrays import Array, ratio
 from commdetect.errors import UsageError
+from commdetect.grouping import Grouping, as_partition
 from commdetect.kernels.triangles import count_neighbourhoods
 from commdetect.measures.distances import node_distances
 from commdetect.network import Column, Graph, Network, as_network
-from commdetect.partition import Grouping, Partition, as_partition
-from commdetect.table import Table, returns_frame
+from commdetect.partition import Partition
+from commdetect.reporting import counted
+from commdetect.table import Table, returns_frame, values_of
 
 
 @returns_frame
@@ -53,6 +55,16 @@ def check_rows(has_partition: bool, per_community: bool, per_node: bool) -> None
         raise UsageError("--per-community needs the communities: add --partition FILE")
 
 
+def headline(table: Table) -> str:
+    """What any of the tables of `metrics` adds up to."""
+    triangles = values_of(table["triangles"]).sum()
+    if "node" in table:
+        components, triangles = values_of(table["component"]).max(initial=-1) + 1, triangles // 3
+    else:
+        components = values_of(table["components"]).sum()
+    return f"{counted(components, 'component')}, {counted(triangles, 'triangle')}"
+
+
 def cohesion(network: Network, threads: int | None) -> Table:
     """The three metrics by which community networks are compared."""
     row = metrics.table(network, threads=threads)
@@ -80,6 +92,9 @@ class _Groups:
     def total(self, values: Array) -> Array:
         return self.reduce(np.add, values, 0)
 
+    def edge_total(self, network: Network, values: Array) -> Array:
+        return np.bincount(self.labels[network.sources], values, self.count).astype(float)
+
     def highest(self, values: Array) -> Array:
         return self.reduce(np.maximum, values, 0)
 
@@ -102,12 +117,9 @@ class _NodeMetrics:
 
     @cached_property
     def edge_values(self) -> dict[str, Array]:
-        """The total weight or length of each node's edges, under the name of its column."""
-        network = self.network
-        if network.lengths is not None:
-            ends = (np.bincount(end, network.lengths, network.node_count) for end in (network.sources, network.targets))
-            return {"total_length": np.add(*ends)}
-        return {} if network.weights is None else {"total_weight": network.strengths}
+        """Any weights or lengths, under the name of the column for their totals."""
+        columns = {"total_weight": self.network.weights, "total_length": self.network.lengths}
+        return {name: values for name, values in columns.items() if values is not None}
 
     def table(self) -> Table:
         table: Table = {
@@ -116,7 +128,7 @@ class _NodeMetrics:
             "clustering": self.clustering,
             "mean_neighbour_degree": ratio(self.neighbour_degrees, self.degrees),
             "component": self.network.components,
-            **self.edge_values,
+            **{name: self.network.node_totals(values) for name, values in self.edge_values.items()},
         }
         if distances := self.distances:
             table["eccentricity"] = distances.eccentricities
@@ -140,7 +152,7 @@ class _NodeMetrics:
             "mean_degree": ratio(ends, nodes),
             "max_degree": groups.highest(degrees),
             "assortativity": self._assortativity(groups),
-            **{name: groups.total(values) / 2 for name, values in self.edge_values.items()},
+            **{name: groups.edge_total(self.network, values) for name, values in self.edge_values.items()},
         }
         if distances := self.distances:
             table["diameter"] = groups.highest(distances.eccentricities)
@@ -160,9 +172,11 @@ def _boundaries(partition: Partition) -> Table:
     """The edges that leave each community, and their weight over the smaller of the two sides' total strengths."""
     network, labels, count = partition.network, partition.labels, len(partition.sizes)
     volumes = partition.community_weights.strengths
-    cut = network.keep_edges(~partition.inside_edges)
-    cut_weights = np.bincount(labels, cut.strengths, count)
+    cut = ~partition.inside_edges
+    sides = labels[np.concatenate([network.sources[cut], network.targets[cut]])]
+    weights = None if network.scaled_weights is None else np.tile(network.scaled_weights[cut], 2)
+    cut_weights = np.bincount(sides, weights, count)
     return {
-        "cut_edges": np.bincount(labels[np.concatenate([cut.sources, cut.targets])], minlength=count),
+        "cut_edges": np.bincount(sides, minlength=count),
         "conductance": ratio(cut_weights, np.minimum(volumes, volumes.sum() - volumes)),
     }

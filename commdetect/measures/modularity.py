@@ -6,8 +6,9 @@ import numpy as np
 
 from commdetect.arrays import ratio
 from commdetect.errors import UsageError
+from commdetect.grouping import Grouping, as_partition
 from commdetect.network import Column, Graph, as_network, refuse_lengths
-from commdetect.partition import Grouping, Partition, as_partition
+from commdetect.partition import Partition
 from commdetect.table import Table, single_row
 
 
@@ -23,7 +24,7 @@ def modularity(
     check_resolution(resolution)
     network = as_network(graph, weight, length)
     refuse_lengths(network, "modularity")
-    return as_partition(network, partition).community_weights.modularity(resolution)
+    return as_partition(network, partition).community_weights.modularity(float(resolution))
 
 
 def check_resolution(resolution: float) -> None:
@@ -42,11 +43,11 @@ def modularity_row(partition: Partition, resolution: float) -> Table:
 
 def community_shares(partition: Partition, resolution: float) -> Table:
     """Each community's term of the modularity. In a weighted network, an edge counts as its weight."""
-    weights = partition.community_weights
+    network, weights = partition.network, partition.community_weights
     return {
         "community": np.arange(len(partition.sizes)),
         "nodes": partition.sizes,
-        "edges": weights.inside.astype(np.int64 if partition.network.weights is None else float),
-        "expected_edges": weights.expected(),
+        "edges": weights.inside.astype(np.int64) if network.weights is None else network.unscaled(weights.inside),
+        "expected_edges": network.unscaled(weights.expected()),
         "modularity": weights.modularity_shares(resolution),
     }

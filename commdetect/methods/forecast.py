@@ -32,7 +32,7 @@ class Forecast:
         pace = _SECONDS_A_UNIT / threads**0.5
         if costs.sum() * pace > _SECONDS_WORTH_A_PARTITION:
             level = base_level(network.adjacency, network.weights)
-            groups = Partition(network, leiden_labels(level, random_stream(0), threads, 1.0))
+            groups = Partition(network, leiden_labels(level, random_stream(0), threads, resolution=1.0))
             homes = groups.labels[network.sources[groups.inside_edges]]
             self._caps[groups.inside_edges] = self._cost(groups.sizes[homes], np.bincount(homes)[homes])
         self.work = float(np.minimum(costs, self._caps).sum())

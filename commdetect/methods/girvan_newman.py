@@ -6,7 +6,6 @@ from collections.abc import Callable
 import numpy as np
 
 from commdetect.arrays import Array
-from commdetect.errors import require_at_least
 from commdetect.hierarchy import MODULARITY_NOISE, Dendrogram, check_community_count
 from commdetect.measures.edge_scores import Scoring
 from commdetect.measures.paths.layout import Layout
@@ -37,7 +36,6 @@ def girvan_newman(
     network, scoring = as_network(graph, weight, length), Scoring(samples=samples, seed=seed, threads=threads)
     if communities is None:
         return _divide(network, scoring, _has_passed_best).best()
-    require_at_least(1, communities=communities)
     check_community_count(network, communities)
     return _divide(network, scoring, lambda tree: tree.community_counts[-1] >= communities).cut(communities)
 

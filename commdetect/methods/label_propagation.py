@@ -14,6 +14,7 @@ from commdetect.kernels.splitting import connected_parts
 from commdetect.methods.trials import best_of_trials
 from commdetect.network import Column, Graph, as_network
 from commdetect.partition import Partition
+from commdetect.reporting import Advance
 
 _GAIN_WORTH_MORE_DRAWS = 1e-3
 
@@ -36,11 +37,11 @@ def label_propagation(
     )
 
 
-def _propagate(level: Level, stream: Array, threads: int) -> Array:
+def _propagate(level: Level, stream: Array, threads: int, advance: Advance) -> Array:
     labels, order = level.singletons(), visiting_order(level, stream, False)
-    move_nodes(level, labels, order, 0.0, stream, tolerance=_GAIN_WORTH_MORE_DRAWS, restless=True)
+    move_nodes(level, labels, order, 0.0, stream, advance, tolerance=_GAIN_WORTH_MORE_DRAWS, restless=True)
     if len(level.weights):
         # Labels flow from heavy edges to light ones. In any other order, a long slope would take a sweep for each step.
         order = order[np.argsort(-level.strengths[order], kind="stable")]
-    move_nodes(level, labels, order, 0.0, stream, tolerance=0.0)
+    move_nodes(level, labels, order, 0.0, stream, advance, tolerance=0.0)
     return connected_parts(level, labels)

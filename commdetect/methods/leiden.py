@@ -10,6 +10,7 @@ from commdetect.kernels.refinement import refine
 from commdetect.methods.trials import best_of_trials
 from commdetect.network import Column, Graph, as_network
 from commdetect.partition import Partition
+from commdetect.reporting import Advance, unreported
 
 _GAIN_WORTH_ANOTHER_ITERATION = 0.01
 
@@ -30,21 +31,25 @@ def leiden(
     return best_of_trials(network, Method.LEIDEN, search, trials, seed, threads, resolution=resolution)
 
 
-def leiden_labels(level: Level, stream: Array, threads: int, resolution: float) -> Array:
+def leiden_labels(
+    level: Level, stream: Array, threads: int, advance: Advance = unreported, *, resolution: float
+) -> Array:
     """One trial: two iterations, and more while they pay."""
-    labels, _ = _iterate(level, level.singletons(), resolution, stream, threads)
+    labels, _ = _iterate(level, level.singletons(), resolution, stream, threads, advance)
     while True:
-        labels, gain = _iterate(level, labels, resolution, stream, threads)
+        labels, gain = _iterate(level, labels, resolution, stream, threads, advance)
         if gain < _GAIN_WORTH_ANOTHER_ITERATION:
             return labels
 
 
-def _iterate(level: Level, labels: Array, resolution: float, stream: Array, threads: int) -> tuple[Array, float]:
+def _iterate(
+    level: Level, labels: Array, resolution: float, stream: Array, threads: int, advance: Advance
+) -> tuple[Array, float]:
     """Move, refine and aggregate until no pieces merge. The top level's nodes are the communities, and connected."""
     gain, climbed = 0.0, []
     while True:
         order = visiting_order(level, stream, True)
-        gain += move_nodes(level, labels, order, resolution, stream)
+        gain += move_nodes(level, labels, order, resolution, stream, advance)
         communities = group_nodes(level, labels, order)
         pieces = group_nodes(level, refine(level, communities, resolution, threads), communities.members)
         if pieces.size == len(labels):

@@ -10,6 +10,7 @@ from commdetect.kernels.splitting import connected_parts
 from commdetect.methods.trials import best_of_trials
 from commdetect.network import Column, Graph, as_network
 from commdetect.partition import Partition
+from commdetect.reporting import Advance
 
 
 def louvain(
@@ -28,11 +29,11 @@ def louvain(
     return best_of_trials(network, Method.LOUVAIN, search, trials, seed, threads, resolution=resolution)
 
 
-def _louvain_labels(level: Level, stream: Array, threads: int, resolution: float) -> Array:
+def _louvain_labels(level: Level, stream: Array, threads: int, advance: Advance, resolution: float) -> Array:
     climbed = []
     while True:
         labels, order = level.singletons(), visiting_order(level, stream, True)
-        if not move_nodes(level, labels, order, resolution, stream):
+        if not move_nodes(level, labels, order, resolution, stream, advance):
             break
         communities = group_nodes(level, labels, order)
         climbed.append((level, order, communities.labels))
@@ -40,5 +41,5 @@ def _louvain_labels(level: Level, stream: Array, threads: int, resolution: float
     # On the way back down, nodes that were merged too early get the chance to move again.
     for level, order, parents in reversed(climbed):
         labels = labels.take(parents)
-        move_nodes(level, labels, order, resolution, stream)
+        move_nodes(level, labels, order, resolution, stream, advance)
     return connected_parts(level, labels)

@@ -6,14 +6,15 @@ from math import nan
 import numpy as np
 
 from commdetect.arrays import TIE_TOLERANCE, Array
-from commdetect.errors import require_at_least
+from commdetect.errors import require_at_least, require_seed
+from commdetect.grouping import Grouping, as_partition
 from commdetect.kernels.levels import base_level
 from commdetect.kernels.rewiring import rewire
 from commdetect.measures.modularity import modularity_row
 from commdetect.methods.leiden import leiden_labels
 from commdetect.methods.trials import random_runs
 from commdetect.network import Column, Graph, Network, as_network, edge_keys, key_ends
-from commdetect.partition import Grouping, Partition, as_partition
+from commdetect.partition import Partition
 from commdetect.table import Table, returns_frame, single_row, values_of
 
 
@@ -34,6 +35,7 @@ def modularity_significance(
     The p-value counts the graph itself among the rewirings, so it is never below 1 / (`null_model` + 1).
     """
     require_at_least(1, null_model=null_model)
+    require_seed(seed)
     network, resolution = as_network(graph, weight, length), float(resolution)
     row = modularity_row(as_partition(network, partition), resolution)
     if not network.edge_count:
@@ -41,7 +43,7 @@ def modularity_significance(
 
     def score_by_chance(stream: Array, its_threads: int) -> float:
         random = rewired(network, stream)
-        labels = leiden_labels(base_level(random.adjacency, random.weights), stream, its_threads, resolution)
+        labels = leiden_labels(base_level(random.adjacency, random.weights), stream, its_threads, resolution=resolution)
         return Partition(random, labels).community_weights.modularity(resolution)
 
     scores = np.fromiter(random_runs(score_by_chance, null_model, network, seed, threads, "rewirings"), float)
@@ -51,7 +53,7 @@ def modularity_significance(
         null_mean=scores.mean(),
         null_sd=spread,
         z_score=(observed - scores.mean()) / (spread or nan),
-        p_value=(1 + np.count_nonzero(scores >= observed - TIE_TOLERANCE)) / (1 + null_model),
+        p_value=(1 + np.count_nonzero(scores >= observed - TIE_TOLERANCE)) / (1 + len(scores)),
     )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from commdetect.arrays import TIE_TOLERANCE, Array, ranked
 from commdetect.choices import Measure, Method
-from commdetect.errors import UsageError
+from commdetect.errors import InputError, UsageError
 from commdetect.hierarchy import MODULARITY_NOISE, Dendrogram, first_highest
 from commdetect.measures.edge_scores import Scoring
 from commdetect.measures.paths.layout import Layout
@@ -112,7 +112,7 @@ def _checked(threshold: str | float, rounds: int | str) -> tuple[str | float, in
     if threshold not in ("mean", "best"):
         try:
             number = float(threshold)
-        except ValueError:
+        except (TypeError, ValueError):
             number = nan
         if not isfinite(number):
             raise UsageError(f"--threshold must be mean, best or a number, not {threshold!r}")
@@ -131,7 +131,7 @@ def _cuts(network: Network, scoring: Scoring, threshold: str | float) -> Iterato
     scores, removed = np.zeros(network.edge_count), np.zeros(network.edge_count, bool)
     for number in count(1):
         left = network.keep_edges(~removed) if number > 1 else network
-        fresh = scoring.scores(Layout(left), number - 1) / (1 if left.weights is None else left.weights)
+        fresh = _per_weight(scoring.scores(Layout(left), number - 1), left.weights)
         scores = scores.copy()
         scores[~removed] = fresh
         if number == 1:
@@ -145,6 +145,19 @@ def _cuts(network: Network, scoring: Scoring, threshold: str | float) -> Iterato
         yield Cut(number, limit, scores, removed)
         if not goes.any():
             return
+
+
+def _per_weight(scores: Array, weights: Array | None) -> Array:
+    if weights is None:
+        return scores
+    with np.errstate(over="ignore"):
+        quotients = scores / weights
+        if np.isfinite(quotients.sum()):
+            return quotients
+    raise InputError(
+        f"weights as small as {weights.min():g} make score / weight too large for a number; "
+        "multiply all weights by a constant, or drop the weakest edges with --min"
+    )
 
 
 def _limit(network: Network, scores: Array, threshold: str | float) -> float:

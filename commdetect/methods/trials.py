@@ -8,7 +8,7 @@ import numpy as np
 
 from commdetect.arrays import TIE_TOLERANCE, Array
 from commdetect.choices import Method
-from commdetect.errors import require_at_least
+from commdetect.errors import require_at_least, require_seed
 from commdetect.kernels.levels import Level, base_level
 from commdetect.kernels.randomness import random_stream
 from commdetect.measures.agreement import agreement
@@ -16,15 +16,16 @@ from commdetect.measures.modularity import check_resolution
 from commdetect.network import Network, refuse_lengths
 from commdetect.parallel import map_chunks, thread_count
 from commdetect.partition import Partition
-from commdetect.reporting import log
+from commdetect.reporting import Advance, converging, log
 
 Result = TypeVar("Result")
 
-Search = Callable[[Level, Array, int], Array]
-"""From the network's level, a random stream and a number of threads to each node's label."""
+Search = Callable[[Level, Array, int, Advance], Array]
+"""From the network's level, a random stream, a number of threads and a progress callback to each node's label."""
 
 _EDGES_WORTH_A_THREAD = 2000
 _COLLAPSED_SHARE = 0.9
+_USUAL_SWEEPS = 8
 
 
 def best_of_trials(
@@ -34,12 +35,14 @@ def best_of_trials(
     resolution = settings.get("resolution", 1.0)
     check_resolution(resolution)
     require_at_least(1, trials=trials)
+    require_seed(seed)
     refuse_lengths(network, method)
     level = base_level(network.adjacency, network.weights)
     parameters = {**settings, "trials": int(trials), "seed": int(seed)}
 
     def trial(stream: Array, its_threads: int) -> Partition:
-        return Partition(network, search(level, stream, its_threads), method.value, parameters)
+        with converging(method if trials == 1 else None, _USUAL_SWEEPS * network.node_count) as advance:
+            return Partition(network, search(level, stream, its_threads, advance), method.value, parameters)
 
     partitions = random_runs(trial, trials, network, seed, threads, f"{method} trials")
     best = next(partitions)
@@ -53,9 +56,8 @@ def random_runs(
     run: Callable[[Array, int], Result], count: int, network: Network, seed: int, threads: int | None, title: str
 ) -> Iterator[Result]:
     """Yield `run(stream, threads)` for `count` independent streams. The threads go to whole runs first."""
-    require_at_least(0, seed=seed)
     threads = thread_count(threads)
-    at_once = min(threads, count) if network.edge_count >= _EDGES_WORTH_A_THREAD else 1
+    at_once = min(threads, int(count)) if network.edge_count >= _EDGES_WORTH_A_THREAD else 1
     return map_chunks(
         lambda number: run(random_stream(seed, number), threads // at_once),
         range(count),

@@ -12,9 +12,10 @@ import commdetect
 from commdetect.choices import PICTURE_FILES
 from commdetect.errors import UsageError
 from commdetect.formats.files import OutputFiles
+from commdetect.grouping import Grouping, as_partition
 from commdetect.methods.threshold import ThresholdPartition
 from commdetect.network import Column, Graph, Network, as_network
-from commdetect.partition import Grouping, Partition, as_partition
+from commdetect.partition import Partition
 from commdetect.pictures.maps import LEAST_NUMBERED, NodeMap, map_of
 from commdetect.pictures.palette import BLUE, GREY, HEX, INK, community_colours
 from commdetect.pictures.sheet import Sheet, dot

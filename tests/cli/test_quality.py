@@ -3,9 +3,10 @@ import io
 from pathlib import Path
 
 import pytest
+from rich.cells import cell_len
 
 import commdetect
-from commdetect.cli.terminal import show_table
+from commdetect.cli.tables import show_table
 from tests.graphs import BRIDGED_TRIANGLES, parsed
 
 HALVES = "node,community\na,0\nb,0\nc,0\nd,1\ne,1\nf,1\n"
@@ -96,3 +97,27 @@ def test_a_narrow_terminal_shows_every_column_of_a_short_table(monkeypatch):
     screen.isatty = lambda: True
     show_table(table, screen)
     assert all(name in screen.getvalue() for name in table) and screen.getvalue().count("louvain") == 2
+
+
+def test_a_plain_table_is_complete_and_aligned(cli):
+    edges = "".join(f"{name},{number}\n" for number in range(50) for name in ("漢字", "[b]"))
+    lines = cli("metrics", "-", "--per-node", "--format", "table", stdin=edges).stdout.splitlines()
+    assert len(lines) == 2 + 52 and len(set(map(cell_len, lines))) == 1
+    assert [line.split()[:2] for line in lines[-2:]] == [["[b]", "50"], ["漢字", "50"]]
+
+
+@pytest.mark.parametrize(
+    ("line", "headline"),
+    [
+        ("metrics", "1 component, 2 triangles"),
+        ("metrics --per-node", "1 component, 2 triangles"),
+    ],
+)
+def test_the_headline_follows_the_account(cli, line, headline):
+    assert cli(*line.split(), "-", stdin=BRIDGED_TRIANGLES).stderr.splitlines()[1:] == [headline]
+
+
+def test_shares_of_extreme_weights_keep_their_unit(cli):
+    Path("p.csv").write_text("node,community\na,0\nb,0\nc,1\nd,1\n")
+    rows = cli("modularity", "-", "p.csv", "--weight", 3, "--per-community", stdin="a b 1e308\nc d 1e308").rows
+    assert [list(map(float, row.values()))[2:] for row in rows] == [[1e308, 5e307, 0.25]] * 2

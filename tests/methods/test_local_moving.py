@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from contextlib import nullcontext
 from itertools import combinations
 
 import networkx as nx
@@ -9,6 +10,7 @@ import numpy as np
 import pytest
 
 import commdetect
+from commdetect import reporting
 from commdetect.errors import UsageError
 from commdetect.kernels import levels
 from tests.graphs import parsed, random_graph, with_values
@@ -122,3 +124,14 @@ def test_a_collapse_is_mentioned(method, caplog):
 def test_refuses_what_it_cannot_use(method, options):
     with pytest.raises(UsageError, match=f"--{next(iter(options))}"):
         method(with_values(nx.path_graph(3), "km", [1]), **options)
+
+
+@pytest.mark.parametrize("method", ["louvain", "leiden", "label_propagation"])
+def test_a_single_trial_shows_progress(method):
+    shares = []
+    token = reporting.display.set(lambda title, total: nullcontext(lambda amount: shares.append(amount / total)))
+    try:
+        getattr(commdetect, method)(nx.karate_club_graph())
+    finally:
+        reporting.display.reset(token)
+    assert len(shares) > 2 and min(shares) > 0 and sum(shares) < 1

@@ -6,6 +6,7 @@ import numpy as np
 
 from commdetect.arrays import Array
 from commdetect.errors import InputError
+from commdetect.grouping import Grouping, as_partition
 from commdetect.kernels.graphlets.ranking import Ranked, rank_by_degree
 from commdetect.measures.graphlets.catalogue import LARGEST, graphlets_up_to, identity_columns
 from commdetect.measures.graphlets.census import take_census
@@ -14,7 +15,6 @@ from commdetect.measures.graphlets.maps import Maps
 from commdetect.measures.graphlets.shapes import shape_table
 from commdetect.network import Graph, Network, as_network
 from commdetect.parallel import thread_count
-from commdetect.partition import Grouping, as_partition
 from commdetect.table import Table, returns_frame
 
 # The fourth power of this degree, as a float, is still right to well within 2**63.
