@@ -18,7 +18,7 @@ from commdetect.partition import Partition
 _SECONDS_A_UNIT = 6e-11  # on one core
 _SECONDS_WORTH_A_PARTITION = 20
 _OVERHEAD_IN_NODES = 100
-_NODES_A_SAMPLE = 5  # an exact update searches from about a fifth of the nodes
+_NODES_A_SAMPLE = 12  # an exact update costs about as much as searching from a twelfth of the nodes
 
 
 class Forecast:
