@@ -7,7 +7,7 @@ import numpy as np
 from commdetect.formats.listing import Columns, Listing, numbered_listing
 from commdetect.formats.source import Source
 from commdetect.formats.tables.matrix import entry_columns, nonzero_entries
-from commdetect.formats.tables.rows import Dialect, Rows
+from commdetect.formats.tables.rows import Rows
 
 _BANNER = re.compile(rb"\s*%%MatrixMarket +matrix +(coordinate|array) +([a-z]+) +([a-z-]+)", re.IGNORECASE)
 _SIZES = re.compile(r"([0-9]{1,18}) ([0-9]{1,18})(?: ([0-9]{1,18}))?")
@@ -23,9 +23,8 @@ def read_matrix_market(source: Source) -> Listing:
     layout, field, symmetry = (word.decode().lower() for word in banner.groups())
     if field == "complex":
         raise source.error("holds complex numbers, which are no weights; save the pattern or the magnitudes", 0)
-    rows = Rows.split(source, Dialect())
-    rows = rows.without(rows.marked() | (rows.filled == 0))
-    sizes = _SIZES.fullmatch(" ".join(rows[:1].texts()[0])) if len(rows) else None
+    rows = Rows.at_blanks(source)
+    sizes = _SIZES.fullmatch(rows.words(0))
     if not sizes or (layout == "coordinate") != bool(sizes[3]):
         raise source.error("lacks the line of sizes after its banner; try --input-format edgelist")
     size, top, rows = int(sizes[1]), int(rows.positions[0]), rows[1:]

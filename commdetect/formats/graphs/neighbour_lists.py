@@ -66,7 +66,7 @@ def read_metis(source: Source) -> Listing:
     rows = Rows.split(source, Dialect())
     rows = rows.without(rows.marked())
     rows = rows[int((rows.filled > 0).argmax()) :] if len(rows) else rows
-    header = _METIS_HEADER.fullmatch(" ".join(rows[:1].texts()[0])) if len(rows) else None
+    header = _METIS_HEADER.fullmatch(rows.words(0))
     if not header:
         raise source.error("does not start with METIS's node and edge counts; try --input-format edgelist")
     node_count, edge_count, top = int(header[1]), int(header[2]), int(rows.positions[0])

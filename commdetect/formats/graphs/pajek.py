@@ -12,7 +12,7 @@ from commdetect.formats.graphs.labelled import chosen_names, without_entities
 from commdetect.formats.listing import Columns, Listing, numbered_listing
 from commdetect.formats.source import Source
 from commdetect.formats.tables.matrix import entry_columns, nonzero_entries
-from commdetect.formats.tables.rows import Dialect, Rows
+from commdetect.formats.tables.rows import Rows
 
 _VERTICES = re.compile(r"\*vertices ([0-9]{1,18})(?: ([0-9]{1,18}))?(?: .*)?")
 _NODE_DATA = ("*partition", "*vector", "*permutation", "*cluster", "*hierarchy")
@@ -28,13 +28,12 @@ class _Section(NamedTuple):
 
 
 def read_pajek(source: Source) -> Listing:
-    rows = Rows.split(source, Dialect())
-    rows = rows.without(rows.marked() | (rows.filled == 0))
+    rows = Rows.at_blanks(source)
     starts = np.flatnonzero(starting_with(rows.cells.text, rows.positions, ["*"])).tolist()
     names: list[str] | None = None
     sections, first_mode = [_Section(*np.zeros((4, 0), np.int64))], 0
     for start, stop in pairwise([*starts, len(rows)]):
-        title, body = " ".join(rows[start : start + 1].texts()[0]).lower(), rows[start + 1 : stop]
+        title, body = rows.words(start).lower(), rows[start + 1 : stop]
         keyword = title.split(" ")[0]
         if keyword in _NODE_DATA and names is not None:
             break

@@ -1,5 +1,7 @@
 """GraphML and GEXF, read as a stream of elements. Entities are refused, so nothing is expanded or fetched."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import NoReturn
 from xml.parsers import expat
 
@@ -14,29 +16,25 @@ class _Reader:
 
     def __init__(self, source: Source) -> None:
         self.source, self.graph = source, LabelledGraph(source)
-        self.owners: list[Attributes] = []
-        """The attributes of the open nodes and edges; graphs can nest inside nodes."""
+        self.titles: dict[str, dict[str, str]] = {"node": {}, "edge": {}}
+        """The title of each declared attribute, by its id."""
+        self.owners: list[tuple[Attributes, dict[str, str]]] = []
+        """The attributes of the open nodes and edges, with the titles for their kind; graphs can nest inside nodes."""
         self.text: list[str] = []
-        self.titles: dict[tuple[str, str], str] = {}
-        """The title of each declared attribute, by `node` or `edge` and its id."""
-        self.kinds: list[str] = []
         self.declared: list[tuple[Attributes, str]] = []
         """Where a default value would go for the attribute being declared."""
         self.graph_count = 0
         self.parser = expat.ParserCreate("utf-8")
 
     def read(self) -> LabelledGraph:
-        starts, ends = (
-            {name[len(side) :]: getattr(self, name) for name in dir(self) if name.startswith(side)}
-            for side in ("start_", "end_")
-        )
+        starts, ends = self._handlers("start_"), self._handlers("end_")
 
         def start(name: str, attributes: Attributes) -> None:
-            if handler := starts.get(name.rpartition(":")[2]):
+            if handler := starts(name):
                 handler(attributes)
 
         def end(name: str) -> None:
-            if handler := ends.get(name.rpartition(":")[2]):
+            if handler := ends(name):
                 handler()
 
         def start_root(name: str, attributes: Attributes) -> None:
@@ -55,6 +53,9 @@ class _Reader:
             raise self.source.error(message, max(parser.ErrorByteIndex, 0)) from None
         return self.graph
 
+    def _handlers(self, side: str) -> Callable[[str], Callable[..., None] | None]:
+        return cache(lambda name: getattr(self, side + name.rpartition(":")[2], None))
+
     def refuse(self, message: str) -> NoReturn:
         raise self.source.error(message, self.parser.CurrentByteIndex)
 
@@ -70,12 +71,13 @@ class _Reader:
         return "".join(self.text)
 
     def declare(self, kind: str, key: str, title: str) -> None:
-        self.titles[kind, key] = title
+        self.titles[kind][key] = title
         self.declared.append((self.graph.node_defaults if kind == "node" else self.graph.edge_defaults, title))
 
     def set_attribute(self, key: str, value: str) -> None:
         if self.owners:
-            self.owners[-1][self.titles.get((self.kinds[-1], key), key)] = value
+            attributes, titles = self.owners[-1]
+            attributes[titles.get(key, key)] = value
 
     def start_graph(self, attributes: Attributes) -> None:
         self.graph_count += not self.owners
@@ -84,17 +86,14 @@ class _Reader:
 
     def start_node(self, attributes: Attributes) -> None:
         self.graph.add_node(attributes, self.parser.CurrentByteIndex)
-        self.owners.append(attributes)
-        self.kinds.append("node")
+        self.owners.append((attributes, self.titles["node"]))
 
     def start_edge(self, attributes: Attributes) -> None:
         self.graph.add_edge(attributes, self.parser.CurrentByteIndex)
-        self.owners.append(attributes)
-        self.kinds.append("edge")
+        self.owners.append((attributes, self.titles["edge"]))
 
     def end_node(self) -> None:
         self.owners.pop()
-        self.kinds.pop()
 
     end_edge = end_node
 
@@ -113,7 +112,7 @@ class _GraphML(_Reader):
     def start_key(self, attributes: Attributes) -> None:
         key, owner = attributes.get("id", ""), attributes.get("for", "all")
         self.declared.clear()
-        for kind in ("node", "edge"):
+        for kind in self.titles:
             if owner in (kind, "all"):
                 self.declare(kind, key, attributes.get("attr.name", key))
 
@@ -130,7 +129,7 @@ class _GraphML(_Reader):
 
     def end_NodeLabel(self) -> None:
         if (label := self.collected_text().strip()) and self.owners:
-            self.owners[-1].setdefault("label", label)
+            self.owners[-1][0].setdefault("label", label)
 
     def start_hyperedge(self, attributes: Attributes) -> None:
         self.refuse("has a hyperedge; replace it with edges of two ends each")
@@ -145,7 +144,7 @@ class _Gexf(_Reader):
 
     def start_attribute(self, attributes: Attributes) -> None:
         self.declared.clear()
-        if self.declaring in ("node", "edge"):
+        if self.declaring in self.titles:
             self.declare(self.declaring, attributes.get("id", ""), attributes.get("title", attributes.get("id", "")))
 
     def start_attvalue(self, attributes: Attributes) -> None:

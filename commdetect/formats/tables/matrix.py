@@ -12,7 +12,7 @@ from commdetect.formats.settings import Settings
 from commdetect.formats.source import Source
 from commdetect.formats.tables.comments import data_rows
 from commdetect.formats.tables.layout import Layout
-from commdetect.formats.tables.rows import Rows
+from commdetect.formats.tables.rows import Rows, row_of_cell
 from commdetect.formats.tables.separators import dialect_of
 
 _TRUTH = {"true": "1", "false": "0", "x": "1"}
@@ -95,8 +95,8 @@ def nonzero_entries(cells: Cells, rows: Rows, counts: Array) -> Array:
     texts, places = cells[others].interned()
     for place, text in enumerate(texts):
         if not _is_entry(text):
-            row = np.searchsorted(np.cumsum(counts), others[(places == place).argmax()], "right")
-            raise rows.error(int(row), f"the matrix has {text[:40]!r} where a number belongs; check --header")
+            row = row_of_cell(others[(places == place).argmax()], counts)
+            raise rows.error(row, f"the matrix has {text[:40]!r} where a number belongs; check --header")
     values[others] = np.array([float(_TRUTH.get(text.lower(), "0")) for text in texts])[places]
     return np.flatnonzero((values != 0) & (cells.lengths > 0))
 

@@ -1,7 +1,7 @@
 """Delimited text split into rows of cells."""
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -39,6 +39,12 @@ class Rows:
         text, stored = padded(source.data[:size]), None if columns is None else sorted(columns)
         records, spans = tokenize(text, dialect.separator, "#" if "#" in dialect.comment_marks else "", stored)
         return cls(source, dialect, Cells(text, spans), records, stored)
+
+    @classmethod
+    def at_blanks(cls, source: Source) -> "Rows":
+        """The rows of a format that is always split at blanks, without comments and empty lines."""
+        rows = cls.split(source, Dialect())
+        return rows.without(rows.marked() | (rows.filled == 0))
 
     def __len__(self) -> int:
         return len(self.records)
@@ -95,6 +101,10 @@ class Rows:
         texts = cells.texts()
         return [texts[start:stop] for start, stop in pairwise(offsets_of(counts).tolist())]
 
+    def words(self, row: int) -> str:
+        """A row's cells with a space between each two, or nothing past the last row."""
+        return " ".join(chain(*self[row : row + 1].texts()))
+
     def error(self, row: int, message: str) -> InputError:
         return self.source.error(message, int(self.positions[row]))
 
@@ -111,7 +121,12 @@ class Rows:
         valid = (values >= lowest) & (values <= min(highest, 2**53)) & (values == np.floor(values))
         if not valid.all():
             cell = int(valid.argmin())
-            row = cell if counts is None else int(np.searchsorted(np.cumsum(counts), cell, "right"))
+            row = cell if counts is None else row_of_cell(cell, counts)
             bounds = f"from {lowest}" + (f" to {highest:,}" if highest < np.inf else "")
             raise self.error(row, f"expected {what} {bounds}, not {cells.at(cell)[:40]!r}; check --input-format")
         return values.astype(np.int64)
+
+
+def row_of_cell(cell: int, counts: Array) -> int:
+    """The row that gave a cell of `Rows.flattened`."""
+    return int(np.searchsorted(np.cumsum(counts), cell, "right"))
