@@ -113,9 +113,10 @@ class Network:
         }
 
     def keep_edges(self, kept: Array) -> "Network":
-        """The network with all its nodes and the edges that the mask `kept` marks."""
+        """The network with all its nodes and the edges that `kept` picks, as a mask or by position."""
         fields = {name: getattr(self, name) for name in ("sources", "targets", "weights", "lengths")}
-        return replace(self, **{name: values[kept] for name, values in fields.items() if values is not None})
+        edges = np.arange(self.edge_count)[kept]
+        return replace(self, **{name: values.take(edges) for name, values in fields.items() if values is not None})
 
     def to_networkx(self) -> "nx.Graph":
         """Weights become the edge attribute `weight` and lengths `length`."""

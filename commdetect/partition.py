@@ -64,14 +64,15 @@ class Partition:
     @cached_property
     def inside_edges(self) -> Array:
         """Marks the edges whose ends share a community."""
-        return self.labels[self.network.sources] == self.labels[self.network.targets]
+        return self.labels.take(self.network.sources) == self.labels.take(self.network.targets)
 
     @cached_property
     def community_weights(self) -> CommunityWeights:
         network, count = self.network, len(self.sizes)
         inside = self.inside_edges if network.weights is None else self.inside_edges * network.scaled_weights
         return CommunityWeights(
-            np.bincount(self.labels[network.sources], inside, count), np.bincount(self.labels, network.strengths, count)
+            np.bincount(self.labels.take(network.sources), inside, count),
+            np.bincount(self.labels, network.strengths, count),
         )
 
     @property

@@ -56,3 +56,12 @@ def test_a_missing_label_is_no_community(kind, missing):
 def test_other_things_name_the_remedy(grouping, remedy):
     with pytest.raises(TypeError, match=remedy):
         commdetect.modularity(KARATE, grouping)
+
+
+def test_names_are_matched_in_any_order_and_never_by_their_count():
+    graph = nx.relabel_nodes(KARATE, str)
+    groups = [sorted(map(str, members), reverse=True) for members in SETS.values()]
+    assert commdetect.modularity(graph, groups) == pytest.approx(nx.community.modularity(graph, groups, weight=None))
+    groups[0][0] = groups[1][0]
+    with pytest.raises(InputError, match="1 node listed more than once"):
+        commdetect.modularity(graph, groups)

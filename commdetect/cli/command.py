@@ -87,6 +87,8 @@ class Command:
         inputs = sources + [source for name in self._marked(Reads) for source in _listed(arguments[name])]
         if inputs.count("-") > 1:
             raise UsageError("only one input can be -, the standard input")
+        if len(sources) > 1 and "-" in inputs[len(sources) :]:
+            raise UsageError("standard input can be read only once; for several graphs, put the partition in a file")
         if str(options.output) == "-":
             options = replace(options, output=None)
         if options.output:

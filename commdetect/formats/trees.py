@@ -6,6 +6,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from commdetect.formats.printing import Style, printed_rows
 from commdetect.hierarchy import Dendrogram
 
 # Newick reads an underscore in a bare name as a space.
@@ -14,7 +15,8 @@ _BARE_NEWICK_NAME = re.compile(r"[A-Za-z0-9.-]+")
 
 def write_dendrogram(tree: Dendrogram, stream: BinaryIO, kind: str) -> None:
     if kind == "csv":
-        np.savetxt(stream, tree.linkage(), fmt="%d", delimiter=",", header="left,right,height,size")
+        stream.write(b"# left,right,height,size\n")  # a comment to numpy.loadtxt
+        stream.writelines(printed_rows(list(tree.linkage().T.astype(np.int64)), ["", *",,,", "\n"], Style(list)))
     elif kind == "json":
         lines = (json.dumps(split, ensure_ascii=False) for split in _splits(tree))
         stream.write(("[\n" + ",\n".join(lines) + "\n]\n").encode())

@@ -84,6 +84,7 @@ def test_one_row_has_no_pairs(cli):
         ("modularity g.txt p.csv --per-community --null-model 5", "drop"),
         ("modularity g.txt p.csv --resolution inf", "finite"),
         ("compare g.txt --groups", "--truth"),
+        ("metrics g.txt h.txt --partition - --output-dir out", "only once"),
         ("compare g.txt --methods walktrap", "leiden"),
     ],
 )
