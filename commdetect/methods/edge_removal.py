@@ -96,7 +96,9 @@ class EdgeRemoval:
     def _rescore(self) -> None:
         """Score the job's places by the general route, which has a progress bar and copes with any number of paths."""
         first, stop = int(self.job["first"]), int(self.job["stop"])
-        run = on_threads(self.threads)
-        credits = path_credits(self.layout, first, stop, False, self.work.samples, self.state.stream, run)
+        batch_count = self.layout.batch_roots(first, stop, self.work.samples, self.state.stream)
+        credits = path_credits(
+            self.layout, first, stop, batch_count, False, self.work.samples, on_threads(self.threads)
+        )
         self.work.credits[0, : stop - first] = credits
         self.job["kind"], self.job["chunk_count"], self.job["overflowed"] = RESCORE, 1, False

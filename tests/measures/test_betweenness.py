@@ -251,3 +251,9 @@ def test_a_long_wait_is_announced_once_and_only_for_exact_scores(monkeypatch, ca
     assert not caplog.text
     edge_betweenness(graph)
     assert caplog.text.count("--samples") == 1
+
+
+def test_load_with_more_parents_than_16_bits_hold():
+    middles = 33_000
+    loads = edge_betweenness(nx.complete_bipartite_graph(2, middles), measure="load").betweenness
+    assert loads.to_numpy() == pytest.approx(1 + (middles - 1) / 2 + 1 / middles, rel=1e-10)

@@ -19,17 +19,27 @@ _FEW_PATHS = np.iinfo(np.int16).max
 
 @lean
 def count_paths(
-    arcs: Array, tails: Array, roots: Array, node_count: int, few_paths: Array, paths: Array, limit: float
+    arcs: Array,
+    tails: Array,
+    roots: Array,
+    node_count: int,
+    few_paths: Array,
+    paths: Array,
+    limit: float,
+    parents_only: bool,
 ) -> bool:
-    """Fill `paths`, and say whether all are within `limit`. Most counts fit 16 bits, which is a quarter of the work."""
-    add_up_paths(arcs, tails, roots, node_count, few_paths)
+    """Fill `paths`, and say whether all are within `limit`. With `parents_only`, count just the last hop.
+
+    Most counts fit 16 bits, which is a quarter of the work.
+    """
+    add_up_paths(arcs, tails, roots, node_count, few_paths, parents_only)
     too_many = np.uint64(0)
     for node in range(node_count):
         too_many |= equal(load(few_paths, node), _FEW_PATHS)
         store(paths, node, load(few_paths, node))
     if not too_many:
         return True
-    add_up_paths(arcs, tails, roots, node_count, paths)
+    add_up_paths(arcs, tails, roots, node_count, paths, parents_only)
     too_many = np.uint64(0)
     for node in range(node_count):
         too_many |= less(limit, load(paths, node))
@@ -37,7 +47,7 @@ def count_paths(
 
 
 @lean
-def add_up_paths(arcs: Array, tails: Array, roots: Array, node_count: int, paths: Array) -> None:
+def add_up_paths(arcs: Array, tails: Array, roots: Array, node_count: int, paths: Array, parents_only: bool) -> None:
     for node in range(node_count):
         store(paths, node, 0)
     for lane in range(len(roots)):
@@ -48,7 +58,7 @@ def add_up_paths(arcs: Array, tails: Array, roots: Array, node_count: int, paths
         # Rather than wait for the store just made, go on from `count` and read the spare last row instead.
         repeats, previous = -signed(child == previous), child
         count = where(repeats, count, load(paths, child & ~repeats | node_count & repeats))
-        count = add_capped(count, where(arc, load(paths, parent), 0))
+        count = add_capped(count, where(arc, filled(paths, 1) if parents_only else load(paths, parent), 0))
         store(paths, child, count)
 
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from commdetect.arrays import Array
 from commdetect.kernels.bits import lowest_bit
-from commdetect.kernels.jit import flag, kernel, lean, signed
-from commdetect.kernels.lanes import RUN, equal, filled, load, pick, store, store_run, where
+from commdetect.kernels.jit import lean, signed
+from commdetect.kernels.lanes import RUN, equal, filled, load, store, store_run, where
 from commdetect.kernels.paths.blocks import Blocks
 from commdetect.kernels.paths.links import HALF, HIGH, LOW, ONE, REVERSED, ZERO
 from commdetect.kernels.paths.sweep import Search
@@ -94,15 +94,3 @@ def _still_waiting(waiting: Array, size: int, unseen: Array) -> int:
         node = waiting[kept] = waiting[index]
         kept += unseen[node] != 0
     return kept
-
-
-@kernel
-def set_leads(blocks: Blocks, block: int, landmarks: Array, search: Search) -> None:
-    """Give each node of a block its mean distance from some landmarks as its lead."""
-    leads = blocks.leads[2 * block :]
-    search_by_hops(blocks, block, landmarks, leads, search, flag(True))
-    for node in range(blocks.node_counts[block]):
-        distances, distance_sum = load(search.distances, node), 0
-        for lane in range(len(landmarks)):
-            distance_sum += pick(distances, lane)
-        leads[node] = distance_sum // len(landmarks)

@@ -8,7 +8,7 @@ an integer power.
 import numpy as np
 
 from commdetect.arrays import Array
-from commdetect.kernels.jit import lean
+from commdetect.kernels.jit import flag, lean
 from commdetect.kernels.lanes import equal, filled, less, load, store, total, where
 from commdetect.kernels.paths.credit import add_up_paths
 from commdetect.kernels.paths.links import HALF, ONE
@@ -22,7 +22,7 @@ SCALE = 2.0**400
 def count_unbounded_paths(
     arcs: Array, tails: Array, roots: Array, node_count: int, paths: Array, powers: Array
 ) -> None:
-    add_up_paths(arcs[:0], tails, roots, node_count, paths)
+    add_up_paths(arcs[:0], tails, roots, node_count, paths, flag(False))
     one = filled(paths, 1.0)
     for node in range(node_count):
         store(powers, node, 0)

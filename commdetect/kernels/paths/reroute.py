@@ -50,7 +50,7 @@ def choose_sides(blocks: Blocks, block: int, place: int, length: int, pivot: Piv
     sweep, facts, node_count = pivot.sweep, pivot.facts[0], signed(blocks.node_counts[block])
     tails, distances = blocks.links.tails, sweep.search.distances
     arcs, ends = sweep.search.arcs[: facts.arc_count], tails[2 * place : 2 * place + 2]
-    if not count_paths(arcs, tails, ends, node_count, sweep.few_paths, sweep.paths, MOST_PATHS**0.5):
+    if not count_paths(arcs, tails, ends, node_count, sweep.few_paths, sweep.paths, MOST_PATHS**0.5, flag(False)):
         return False
     excess = 0
     for node in range(node_count):
@@ -93,7 +93,7 @@ def add_new_routes(
         target = targets[index]
         needed[target] = in_use & ~less(load(distances, target), across + pick(load(end_distances, target), far))
     arcs = sweep.search.arcs[_keep_needed(sweep.search.arcs, arc_count, tails, needed) : arc_count]
-    if not count_paths(arcs, tails, roots, node_count, sweep.few_paths, paths, MOST_PATHS):
+    if not count_paths(arcs, tails, roots, node_count, sweep.few_paths, paths, MOST_PATHS, flag(False)):
         return False
 
     for node in range(node_count):

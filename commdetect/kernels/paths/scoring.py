@@ -82,12 +82,13 @@ def score_batch(
         root_weights = where(1 << lane, batches.weights[start + lane], root_weights)
 
     if by_load:
+        count_paths(arcs, tails, roots, node_count, sweep.few_paths, paths, MOST_PATHS, by_load)
         send_walkers(arcs, tails, root_weights, weights, paths, shares, credits, first_place)
         if not is_sampled:
             return True
     if powers is not None:
         count_unbounded_paths(arcs, tails, roots, node_count, paths, powers)
-    elif not count_paths(arcs, tails, roots, node_count, sweep.few_paths, paths, MOST_PATHS):
+    elif not count_paths(arcs, tails, roots, node_count, sweep.few_paths, paths, MOST_PATHS, flag(False)):
         return False
     if by_load:
         # A pair's load differs by direction, so it cannot be scaled as betweenness is. But the scaled betweenness less

@@ -6,7 +6,7 @@ import numpy as np
 
 from commdetect.arrays import Array
 from commdetect.kernels.jit import lean
-from commdetect.kernels.lanes import filled, load, store, total, where
+from commdetect.kernels.lanes import load, store, total, where
 from commdetect.kernels.paths.links import HALF, ONE
 
 
@@ -21,15 +21,13 @@ def send_walkers(
     credits: Array,
     first_place: int,
 ) -> None:
-    """Add to `credits`, which starts at `first_place`, the crossings of walkers from nodes of these `weights`."""
-    for node in range(len(weights)):
-        store(chances, node, 0.0)
-        store(walkers, node, root_weights * weights[node])
-    for arc in arcs:
-        child = tails[arc >> HALF ^ ONE]
-        store(chances, child, load(chances, child) + where(arc, filled(chances, 1.0), 0.0))
+    """Add to `credits`, which starts at `first_place`, the crossings of walkers from nodes of these `weights`.
+
+    `chances` comes in as each node's number of parents.
+    """
     for node in range(len(weights)):
         store(chances, node, 1.0 / load(chances, node))
+        store(walkers, node, root_weights * weights[node])
     for index in range(len(arcs)):
         arc = arcs[len(arcs) - 1 - index]
         parent, child = tails[arc >> HALF], tails[arc >> HALF ^ ONE]

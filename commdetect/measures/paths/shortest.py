@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from commdetect.arrays import Array
-from commdetect.kernels.paths.hops import set_leads
-from commdetect.kernels.paths.sweep import SweepSize, new_sweep
+from commdetect.kernels.paths.landmarks import MOST_NODES, order_by_bearing, survey
 from commdetect.measures.paths.chunks import Runner, Scorer, plan_chunks
 from commdetect.measures.paths.layout import EVERY_ROOT, Layout
 from commdetect.measures.paths.notice import WaitNotice
@@ -15,42 +14,38 @@ from commdetect.measures.paths.twins import Twins
 from commdetect.reporting import progress
 
 _LARGE_BLOCK = 500
-_SPARSE = 3
-_LANDMARKS = 16
+_DENSE = 12  # edges a node; in a denser block, nearby roots are in step already
 
 
 def path_scores(layout: Layout, by_load: bool, samples: int, stream: Array, run: Runner) -> Array:
     """Every edge's score, in edge order."""
-    sizes = layout.block_sizes()[0]
+    edge_count, sizes = layout.network.edge_count, layout.block_sizes()[0]
     by_hops = layout.network.lengths is None
-    worth_preparing = layout.first_places[(sizes >= _LARGE_BLOCK) & (sizes <= samples) & by_hops].tolist()
-    _set_leads(layout, worth_preparing)
-    twins = Twins(layout, worth_preparing)
-    credits = path_credits(layout, 0, layout.network.edge_count, by_load, samples, stream, run, twins.root_weights)
+    large = layout.first_places[(sizes >= _LARGE_BLOCK) & (sizes <= min(samples, MOST_NODES)) & by_hops].tolist()
+    twins = Twins(layout, large)
+    batch_count = layout.batch_roots(0, edge_count, samples, stream, twins.root_weights)
+    for block in large:
+        _bring_into_step(layout, block, batch_count)
+    credits = path_credits(layout, 0, edge_count, batch_count, by_load, samples, run)
     twins.share(credits)
     return layout.edge_scores(credits / 2)
 
 
-def _set_leads(layout: Layout, blocks: list[int]) -> None:
-    for block in blocks:
-        size = SweepSize(int(layout.blocks.node_counts[block]), int(layout.blocks.edge_counts[block]), _LANDMARKS)
-        if size.edges < _SPARSE * size.nodes:  # in a denser block, nearby roots are in step already
-            landmarks = (np.arange(_LANDMARKS) * size.nodes // _LANDMARKS).astype(np.uint32)
-            set_leads(layout.blocks, block, landmarks, new_sweep(size, None).search)
+def _bring_into_step(layout: Layout, block: int, batch_count: int) -> None:
+    """Deal a block's roots out again, so that the lanes of a batch share more arcs."""
+    blocks, batches = layout.blocks, layout.batches
+    if blocks.edge_counts[block] > _DENSE * int(blocks.node_counts[block]):
+        return
+    own = slice(*batches.starts[batches.blocks[:batch_count].searchsorted([block, block + 1])])
+    order = order_by_bearing(survey(blocks, block), batches.roots[own], batches.width)
+    batches.roots[own], batches.weights[own] = batches.roots[own][order], batches.weights[own][order]
 
 
 def path_credits(
-    layout: Layout,
-    first: int,
-    stop: int,
-    by_load: bool,
-    samples: int,
-    stream: Array,
-    run: Runner,
-    root_weights: Array | None = None,
+    layout: Layout, first: int, stop: int, batch_count: int, by_load: bool, samples: int, run: Runner
 ) -> Array:
-    """The credit from every root, which is twice the score, for the places from `first` to `stop`. Bridges get none."""
-    chunks = plan_chunks(layout, layout.batch_roots(first, stop, samples, stream, root_weights))
+    """The batches' credit, which is twice the score, for the places from `first` to `stop`. Bridges get none."""
+    chunks = plan_chunks(layout, batch_count)
     scorer = Scorer(layout.blocks, layout.batches, layout.sweep_size, layout.lengths, samples, by_load)
     credits = np.zeros(stop - first)
     results: Any = run(scorer, chunks)

@@ -1,0 +1,70 @@
+"""Place a block's nodes by their distances from a few landmarks, to find roots whose searches run in step.
+
+A node's mean distance is its lead (see `hops.py`). What is left of its distances, its *bearing*, says from which side
+it sees the block. Roots are grouped by halving them again and again across the main axis of their bearings.
+"""
+
+import numpy as np
+
+from commdetect.arrays import Array
+from commdetect.kernels.jit import flag, kernel, signed
+from commdetect.kernels.lanes import filled, lane_rows, load, store, total
+from commdetect.kernels.paths.blocks import Blocks
+from commdetect.kernels.paths.hops import search_by_hops
+from commdetect.kernels.paths.sweep import Search, SweepSize, new_sweep
+
+MOST_NODES = 1 << 26
+_LANDMARKS = 16
+_POWER_STEPS = 3
+
+
+def survey(blocks: Blocks, block: int) -> Array:
+    """Set the leads of a block's nodes, and return their bearings."""
+    size = SweepSize(int(blocks.node_counts[block]), int(blocks.edge_counts[block]), _LANDMARKS)
+    landmarks = (np.arange(_LANDMARKS) * size.nodes // _LANDMARKS).astype(np.uint32)
+    bearings = lane_rows(size.nodes, np.float32, _LANDMARKS)
+    _survey(blocks, block, landmarks, new_sweep(size, None).search, bearings)
+    return bearings
+
+
+def order_by_bearing(bearings: Array, roots: Array, width: int) -> Array:
+    """The order in which each `width` consecutive roots are alike."""
+    order, keys = np.arange(len(roots)), np.empty(len(roots), np.int64)
+    group_size = width << ((len(roots) - 1) // width).bit_length()
+    while group_size > width:
+        _project(bearings, roots.take(order), group_size, keys)
+        keys.sort()
+        order = order.take(keys & MOST_NODES - 1)
+        group_size //= 2
+    return order
+
+
+@kernel
+def _survey(blocks: Blocks, block: int, landmarks: Array, search: Search, bearings: Array) -> None:
+    leads = blocks.leads[2 * block :]
+    search_by_hops(blocks, block, landmarks, leads, search, flag(True))
+    for node in range(blocks.node_counts[block]):
+        store(bearings, node, load(search.distances, node))
+        mean = total(load(bearings, node)) / _LANDMARKS
+        store(bearings, node, load(bearings, node) - mean)
+        leads[node] = mean
+
+
+@kernel
+def _project(bearings: Array, roots: Array, group_size: int, keys: Array) -> None:
+    """Keys that keep the groups apart, and sort each along its main axis. Their lowest bits are the index."""
+    for start in range(0, len(roots), group_size):
+        stop = start + group_size if start + group_size < len(roots) else len(roots)
+        centre = filled(bearings, 0.0)
+        for index in range(start, stop):
+            centre = centre + load(bearings, roots[index]) / (stop - start)
+        axis = load(bearings, roots[start]) - centre
+        for _ in range(_POWER_STEPS):
+            turned = filled(bearings, 0.0)
+            for index in range(start, stop):
+                offset = load(bearings, roots[index]) - centre
+                turned = turned + offset * total(offset * axis)
+            axis = turned / (1e-9 + total(turned * turned) ** 0.5)
+        for index in range(start, stop):
+            along = total((load(bearings, roots[index]) - centre) * axis)
+            keys[index] = start // group_size << 38 | signed(2048 + 2047 * along / (1 + abs(along))) << 26 | index
