@@ -11,7 +11,7 @@ from pathlib import Path
 from commdetect.cli.terminal import restore_cursor
 from commdetect.formats.files import discard_unfinished
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 3_000_000
 
 
 def _stop(number: int, *frame: object) -> None:
@@ -35,7 +35,7 @@ def main() -> None:
     # Python has None for a stream that the shell closed.
     sys.stdout, sys.stderr = (stream or Path(os.devnull).open("w") for stream in (sys.stdout, sys.stderr))  # noqa: SIM115
     _answer_signals_at_once()
-    # Importing numba makes many objects and no garbage; collecting less often saves a sixth of a short run.
+    # Importing numba and compiling make many objects and little garbage, so collecting seldom saves time.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     os.environ.pop("MPLBACKEND", None)  # pictures need no backend, and an unknown one stops matplotlib's import
     from commdetect.cli.app import app

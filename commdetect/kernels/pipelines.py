@@ -15,7 +15,8 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import register_pass
 from numba.core.lowering import Lower
-from numba.core.typed_passes import NativeLowering
+from numba.core.typed_passes import NativeLowering, NopythonRewrites
+from numba.core.untyped_passes import InlineClosureLikes
 
 
 class _LinkOnlyLibrary(JITCodeLibrary):
@@ -46,7 +47,11 @@ class HelperCompiler(CompilerBase):
 
     def define_pipelines(self) -> list[Any]:
         pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.passes = [(self.lowering if step is NativeLowering else step, text) for step, text in pipeline.passes]
+        pipeline.passes = [
+            (self.lowering if step is NativeLowering else step, text)
+            for step, text in pipeline.passes
+            if step not in (InlineClosureLikes, NopythonRewrites)  # for comprehensions and array expressions
+        ]
         pipeline.finalize()
         return [pipeline]
 

@@ -13,7 +13,7 @@ from commdetect.kernels.paths.sweep import new_sweep
 from commdetect.kernels.randomness import random_stream
 from commdetect.measures.edge_scores import Scoring
 from commdetect.measures.paths.chunks import on_threads
-from commdetect.measures.paths.layout import Layout
+from commdetect.measures.paths.layout import EVERY_ROOT, Layout
 from commdetect.measures.paths.shortest import path_credits
 from commdetect.parallel import submit, threads_that_fit
 
@@ -32,8 +32,9 @@ class EdgeRemoval:
         pivot = Pivot(
             pivot_sweep, np.empty(size.nodes + 1, np.uint32), np.empty(size.nodes, np.int32), np.zeros(1, PIVOT)
         )
+        samples = scoring.roots if size.nodes > scoring.roots else None
         credits = np.empty((MOST_CHUNKS, edge_count + size.nodes))
-        self.work = Work(np.zeros(1, JOB), layout.blocks, layout.batches, pivot, credits, scoring.roots)
+        self.work = Work(np.zeros(1, JOB), layout.blocks, layout.batches, pivot, credits, samples)
         self.job = self.work.job[0]
 
         # Places run through the components in the order of their first nodes, which is how they are numbered.
@@ -51,7 +52,6 @@ class EdgeRemoval:
             removed_scores=np.empty(edge_count),
             is_hub=np.zeros(network.node_count, bool),
             is_weighted=network.weights is not None,
-            is_sampled=size.nodes > scoring.roots,
             stream=random_stream(scoring.seed, 0),
         )
 
@@ -70,7 +70,7 @@ class EdgeRemoval:
         job, edge_count = self.job, self.layout.network.edge_count
         job["stop"], job["chunk_count"] = edge_count, _FIRST_CHUNKS
         with ThreadPoolExecutor(max(self.threads - 1, 1)) as pool:
-            if edge_count * min(self.layout.sweep_size.nodes, self.work.samples) > _MOST_UNREPORTED:
+            if edge_count * (self.work.samples or self.layout.sweep_size.nodes) > _MOST_UNREPORTED:
                 self._rescore()
             else:
                 job["batch_count"] = self.layout.batch_roots(0, edge_count, self.work.samples, self.state.stream)
@@ -96,9 +96,8 @@ class EdgeRemoval:
     def _rescore(self) -> None:
         """Score the job's places by the general route, which has a progress bar and copes with any number of paths."""
         first, stop = int(self.job["first"]), int(self.job["stop"])
-        batch_count = self.layout.batch_roots(first, stop, self.work.samples, self.state.stream)
-        credits = path_credits(
-            self.layout, first, stop, batch_count, False, self.work.samples, on_threads(self.threads)
-        )
+        samples = self.work.samples or EVERY_ROOT
+        batch_count = self.layout.batch_roots(first, stop, samples, self.state.stream)
+        credits = path_credits(self.layout, first, stop, batch_count, False, samples, on_threads(self.threads))
         self.work.credits[0, : stop - first] = credits
         self.job["kind"], self.job["chunk_count"], self.job["overflowed"] = RESCORE, 1, False

@@ -44,7 +44,7 @@ def new_choice(node_count: int) -> Choice:
 
 @kernel
 def batch_blocks(
-    blocks: Blocks, first: int, stop: int, samples: int, stream: Array, choice: Choice, batches: Batches
+    blocks: Blocks, first: int, stop: int, samples: int | None, stream: Array, choice: Choice, batches: Batches
 ) -> int:
     """Batch every node of the blocks in the places from `first` to `stop`, or `samples` of each larger block's.
 
@@ -54,7 +54,7 @@ def batch_blocks(
     while block < stop:
         node_count = blocks.node_counts[block]
         if node_count > 2:
-            if node_count > samples:
+            if samples is not None and node_count > samples:
                 _draw_roots(blocks.weights, block, signed(node_count), samples, stream, choice.weights)
             else:
                 for node in range(node_count):

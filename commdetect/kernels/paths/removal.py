@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from commdetect.arrays import Array
-from commdetect.kernels.jit import flag, kernel, lean, signed
+from commdetect.kernels.jit import kernel, lean, signed
 from commdetect.kernels.paths.batches import Batches, Choice, batch_blocks, batch_chosen
 from commdetect.kernels.paths.blocks import Blocks, Walk, lay_out_component
 from commdetect.kernels.paths.ledger import Ledger, post_credits, top_edge
@@ -45,7 +45,7 @@ class Work(NamedTuple):
     batches: Batches
     pivot: Pivot
     credits: Array  # by chunk: the credits of the job's places, then for REROUTE the flow moved at each node
-    samples: int
+    samples: int | None
 
 
 class Removal(NamedTuple):
@@ -59,7 +59,6 @@ class Removal(NamedTuple):
     removed_scores: Array
     is_hub: Array  # by node: its component is known to be a star round it
     is_weighted: bool
-    is_sampled: bool
     stream: Array
 
 
@@ -102,7 +101,7 @@ def _fill_chunks(work: Work, sweep: Sweep, thread: int, thread_count: int) -> No
             if job.kind == REROUTE:
                 fits = add_new_routes(blocks, batches, batch, work.pivot, sweep, credits, moved)
             else:
-                fits = score_batch(blocks, batches, batch, sweep, None, work.samples, flag(False), credits, job.first)
+                fits = score_batch(blocks, batches, batch, sweep, None, work.samples, None, credits, job.first)
             if not fits:
                 job.overflowed = True
 
@@ -144,7 +143,7 @@ def _next_job(removal: Removal, work: Work) -> None:
         unlink(blocks.links, 2 * block, place)
         if not removal.is_weighted and shrink_star(removal.graph, ledger, removal.is_hub, edge):
             job.kind, job.stop = DETACH, job.first
-        elif removal.is_sampled:
+        elif work.samples is not None:
             _lay_out_ends(removal, blocks, edge, job)
         elif blocks.node_counts[block] > 2 and search_from_ends(blocks, block, place, work.pivot):
             length = _length(work.pivot.sweep.measured, edge)

@@ -52,7 +52,9 @@ class Layout:
         """The places of the edges that lie on no cycle."""
         return self.first_places[self.blocks.edge_counts[self.first_places] == 1]
 
-    def batch_roots(self, first: int, stop: int, samples: int, stream: Array, weights: Array | None = None) -> int:
+    def batch_roots(
+        self, first: int, stop: int, samples: int | None, stream: Array, weights: Array | None = None
+    ) -> int:
         """Fill `batches` for the blocks in these places, and return how many there are.
 
         `weights` says what each node stands for as a root, if not for itself.

@@ -1,0 +1,72 @@
+"""Give every node the flow that it needs from each root, and add the credit of carrying it to `credits`."""
+
+from typing import Any
+
+from commdetect.arrays import Array
+from commdetect.kernels.jit import flag, lean, signed
+from commdetect.kernels.lanes import less, load, pick, store, where
+from commdetect.kernels.paths.blocks import Blocks
+from commdetect.kernels.paths.credit import send_credit
+from commdetect.kernels.paths.links import HALF, LOW, ONE
+from commdetect.kernels.paths.ratios import send_by_ratio
+from commdetect.kernels.paths.sweep import Sweep, unit_length
+
+
+@lean
+def send_demand(
+    arcs: Array,
+    tails: Array,
+    root_weights: Any,
+    weights: Array,
+    sweep: Sweep,
+    powers: Array | None,
+    credits: Array,
+    first_place: int,
+) -> None:
+    if powers is None:
+        for node in range(len(weights)):
+            store(sweep.shares, node, root_weights * weights[node] / load(sweep.paths, node))
+        send_credit(arcs, tails, sweep.paths, sweep.shares, credits, first_place)
+    else:
+        for node in range(len(weights)):
+            store(sweep.shares, node, root_weights * weights[node])
+        send_by_ratio(arcs, tails, sweep, powers, flag(False), credits, first_place)
+
+
+@lean
+def send_scaled_demand(
+    arcs: Array,
+    blocks: Blocks,
+    block: int,
+    roots: Array,
+    root_weights: Any,
+    sweep: Sweep,
+    powers: Array | None,
+    credits: Array,
+    first_place: int,
+) -> None:
+    """For sampled roots. It spoils `sweep.paths`.
+
+    A pair's credit may be shared between its two ends in any way that adds up to the whole. Here a root's share grows
+    linearly along the path, which keeps its luck in being drawn off its own edges (Geisberger, Sanders and Schultes
+    2008). By hops it runs from nothing on the first edge to all on the last.
+    """
+    starts, stops, slots, tails = blocks.links
+    paths, distances, unit = sweep.paths, sweep.search.distances, unit_length(sweep.measured)
+    by_ratio = powers is not None or not unit
+    for node in range(blocks.node_counts[block]):
+        distance = load(distances, node)
+        demand = where(less(unit, distance), root_weights * blocks.weights[2 * block + node] / (distance - unit), 0.0)
+        if not by_ratio:
+            demand = demand / load(paths, node)
+            store(paths, node, load(paths, node) * (2 * distance))
+        store(sweep.shares, node, demand)
+    if by_ratio:
+        send_by_ratio(arcs, tails, sweep, powers, by_ratio, credits, first_place)
+    else:
+        send_credit(arcs, tails, paths, sweep.shares, credits, first_place)
+    # A path of one hop has no slope to scale along, so its ends share it equally.
+    for lane in range(len(roots) if unit else 0):
+        for slot in range(starts[2 * block + roots[lane]], stops[2 * block + roots[lane]]):
+            place, neighbour = signed(slots[slot] >> HALF >> ONE), signed(slots[slot] & LOW)
+            credits[place - first_place] += pick(root_weights, lane) * blocks.weights[2 * block + neighbour]
