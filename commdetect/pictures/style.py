@@ -87,7 +87,8 @@ class Picture(Figure):
         """Save in a format that matplotlib knows. The same picture always gives the same bytes."""
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            self.savefig(stream, format=kind, dpi=dpi, metadata=_WITHOUT_DATES.get(kind))
+            quick: dict = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {}  # packing outlasts drawing
+            self.savefig(stream, format=kind, dpi=dpi, metadata=_WITHOUT_DATES.get(kind), **quick)
         missing = {chr(int(found[1])) for each in caught if (found := _MISSING_GLYPH.match(str(each.message)))}
         if missing and kind != "svg":
             log.warning(

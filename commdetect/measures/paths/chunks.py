@@ -20,7 +20,7 @@ from commdetect.parallel import map_chunks, threads_that_fit
 # Work is counted in edges times batches; one unit takes 25 to 300 ns.
 _LEAST_WORK = 25_000
 _WORK_A_CALL = 1_000_000
-_USUAL_CHUNKS, _MOST_CHUNKS = 16, 1024
+_USUAL_CHUNKS, _MOST_CHUNKS = 16, 512
 
 
 class Chunk(NamedTuple):
