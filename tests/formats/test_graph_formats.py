@@ -184,3 +184,12 @@ def test_a_stray_tab_does_not_decide_how_sif_is_split(drawn):
 
 def test_pajek_as_infomap_writes_it(drawn):
     assert drawn('# a note\n*Vertices 2\n1 "a"\n2 "b"\n*Links\n1 2 0.5\n', weight="weight") == "a~b=0.5"
+
+
+def test_an_uncalculated_formula_is_not_taken_for_an_empty_cell(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ["a", "b"], ["c", "=A1"]:
+        book.active.append(row)
+    book.save(tmp_path / "g.xlsx")
+    with pytest.raises(InputError, match=r"g\.xlsx:2: cell B2 holds a formula"):
+        read_network(tmp_path / "g.xlsx")

@@ -17,6 +17,7 @@ SHEET_ROWS = 1_048_576
 
 _ROWS_TO_JUDGE = 50
 _SHEET_NAMES = re.compile(r"edge|link|interaction|relation|communit|partition", re.IGNORECASE)
+_UNCALCULATED = re.compile(rb'<c r="([A-Z]+)(\d+)"(?![^>]*t="str")[^>]*><f\b[^>]*>[^<]*</f>(<v ?/>|<v></v>)?</c>')
 _CHARACTER_CODE = re.compile(r"_x(?!0000)([0-9A-Fa-f]{4})_")
 
 
@@ -30,8 +31,9 @@ def sheet_as_text(source: Source) -> Source:
             book = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True, keep_links=False)
             # Stray spaces around typed names mean nothing, but in our own files they belong to the name.
             blanks = "" if book.properties.creator == CREATOR else " \t\u00a0"
-            values = islice(_chosen_sheet(book, source).values, SHEET_ROWS)
-            rows = [[_text(cell).strip(blanks) for cell in row] for row in values]
+            sheet = _chosen_sheet(book, source)
+            _refuse_uncalculated(sheet, source)
+            rows = [[_text(cell).strip(blanks) for cell in row] for row in islice(sheet.values, SHEET_ROWS)]
     except (InputError, MemoryError):
         raise
     except Exception as error:  # openpyxl passes on whatever a damaged part makes its parsers raise
@@ -49,6 +51,18 @@ def _chosen_sheet(book: Any, source: Source) -> Any:
     if others := [sheet.title for sheet in tables if sheet is not chosen]:
         source.warn(f"read the sheet {chosen.title!r} and not {some_of(others)}; to read another, save it by itself")
     return chosen
+
+
+def _refuse_uncalculated(sheet: Any, source: Source) -> None:
+    """Programs write formulas without their results, and such a cell would pass for an empty one."""
+    with sheet._get_source() as xml:
+        if found := _UNCALCULATED.search(xml.read()):
+            raise InputError(
+                f"cell {found[1].decode()}{found[2].decode()} holds a formula that was never calculated; "
+                "open the workbook in a spreadsheet and save it, or store the cell as text",
+                source.name,
+                int(found[2]),
+            )
 
 
 def _has_two_cells(row: Iterable[object]) -> bool:
