@@ -12,8 +12,8 @@ import numpy as np
 from commdetect.arrays import Array, offsets_of
 from commdetect.kernels.adjacency import Adjacency
 from commdetect.kernels.bits import popcount
+from commdetect.kernels.dijkstra import Space, new_space, settle_from
 from commdetect.kernels.jit import inline, kernel
-from commdetect.kernels.tournament import ABSENT, enter, first_reaching, new_tournament
 from commdetect.parallel import map_chunks
 
 _WORDS = 8
@@ -153,11 +153,11 @@ def reach_by_length(core: Adjacency, lengths: Array, sizes: Array, heights: Arra
     count = len(sizes)
     reach, slot_lengths = Reach(np.zeros(count), np.zeros(count)), lengths[core.edges]
     roots_per_chunk = min(_SLOTS_PER_CHUNK // len(core.edges) + 1, 64)
-    spaces: dict[int, tuple[Array, Array, Array]] = {}
+    spaces: dict[int, Space] = {}
 
     def search_from(first: int) -> None:
         if get_ident() not in spaces:
-            spaces[get_ident()] = np.full(count, np.inf), new_tournament(count), np.empty(count, np.uint32)
+            spaces[get_ident()] = new_space(count, np.inf)
         stop = min(first + roots_per_chunk, count)
         _search_by_length(core, slot_lengths, sizes, heights, first, stop, spaces[get_ident()], reach)
 
@@ -173,25 +173,12 @@ def _search_by_length(
     heights: Array,
     first: int,
     stop: int,
-    space: tuple[Array, Array, Array],
+    space: Space,
     reach: Reach,
 ) -> None:
-    distances, queue, settled = space
+    distances, _, settled = space
     for root in range(first, stop):
-        distances[root] = 0.0
-        enter(queue, root, 0.0)
-        count = 0
-        while queue[1] > ABSENT:
-            node = first_reaching(queue, queue[1])
-            enter(queue, node, ABSENT)
-            settled[count] = node
-            count += 1
-            here = distances[node]
-            for slot in range(core.offsets[node], core.offsets[node + 1]):
-                neighbour = core.neighbours[slot]
-                if here + lengths[slot] < distances[neighbour]:
-                    distances[neighbour] = here + lengths[slot]
-                    enter(queue, neighbour, -distances[neighbour])
+        count = settle_from(root, core, lengths, space)
         distances[root] = np.inf
         for other in settled[1:count]:
             reach.sums[root] += sizes[other] * distances[other]

@@ -6,7 +6,8 @@ import numpy as np
 
 from commdetect.arrays import Array
 from commdetect.errors import InputError
-from commdetect.kernels.paths.single import distances_from
+from commdetect.kernels.dijkstra import new_space, settle_from
+from commdetect.kernels.paths.links import FAR
 from commdetect.measures.paths.decimals import integer_lengths
 from commdetect.network import Network
 from commdetect.table import Table
@@ -19,7 +20,8 @@ def credits_from(network: Network, root: Hashable) -> Table:
     lengths, places = np.ones(network.edge_count, np.int64), 0
     if network.lengths is not None:
         lengths, places = integer_lengths(network.lengths, network.node_count)
-    distances = distances_from(network.adjacency, lengths, network.positions[root])
+    distances, _, _ = space = new_space(network.node_count, FAR)
+    settle_from(network.positions[root], network.adjacency, lengths[network.adjacency.edges], space)
     gaps = distances[network.targets] - distances[network.sources]
     parents = np.where(gaps > 0, network.sources, network.targets)[np.abs(gaps) == lengths]
     children = np.where(gaps > 0, network.targets, network.sources)[np.abs(gaps) == lengths]
