@@ -61,18 +61,23 @@ def submit(pool: ThreadPoolExecutor, work: Callable[[Chunk], Result], chunk: Chu
         raise MemoryError from error
 
 
+def results_in_order(futures: Iterator[Future[Result]], window: int) -> Iterator[Result]:
+    """Draw on `futures`, which starts each as it is asked for, so that at most `window` are under way."""
+    queued: deque[Future[Result]] = deque()
+    for future in futures:
+        queued.append(future)
+        if len(queued) >= window:
+            yield queued.popleft().result()
+    while queued:
+        yield queued.popleft().result()
+
+
 def _on_threads(
     work: Callable[[Chunk], Result], chunks: Sequence[Chunk], workers: int, cancel: Callable[[], None] | None
 ) -> Iterator[Result]:
     pool = ThreadPoolExecutor(workers)
-    queued: deque[Future[Result]] = deque()
     try:
-        for chunk in chunks:
-            queued.append(submit(pool, work, chunk))
-            if len(queued) >= workers * _QUEUED_PER_THREAD:
-                yield queued.popleft().result()
-        while queued:
-            yield queued.popleft().result()
+        yield from results_in_order((submit(pool, work, chunk) for chunk in chunks), workers * _QUEUED_PER_THREAD)
     finally:
         if cancel:
             cancel()

@@ -1,6 +1,5 @@
 """Run the chunks of a scoring on a Dask cluster."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ import commdetect
 from commdetect.arrays import Array
 from commdetect.errors import InputError
 from commdetect.measures.paths.chunks import Chunk, Runner, Scorer
+from commdetect.parallel import results_in_order
 
 _WAIT_SECONDS = 5
 _QUEUED_PER_THREAD = 4
@@ -69,13 +69,7 @@ def _in_order(client: Any, scorer: Scorer, chunks: Sequence[Chunk]) -> Iterator[
     """Send the graph once to each worker. If one dies, the scheduler gives its chunks to the others."""
     (shared,) = client.scatter([scorer], broadcast=True, hash=False)
     window = _QUEUED_PER_THREAD * sum(client.nthreads().values())
-    queued: deque[Any] = deque()
-    for chunk in chunks:
-        queued.append(client.submit(_credits, shared, *chunk, pure=False))
-        if len(queued) >= window:
-            yield queued.popleft().result()
-    while queued:
-        yield queued.popleft().result()
+    return results_in_order((client.submit(_credits, shared, *chunk, pure=False) for chunk in chunks), window)
 
 
 def _credits(scorer: Scorer, *chunk: Any) -> Array:
