@@ -63,15 +63,14 @@ class Dendrogram:
         return np.concatenate([np.flatnonzero(kept), self.removed[::-1]])
 
     @cached_property
-    def _weights(self) -> tuple[Array, Array]:
-        """The edges' weights and the nodes' strengths, as the writable arrays that the kernel takes."""
+    def _weights(self) -> Array:
         weights = self.network.scaled_weights
-        return np.ones(self.network.edge_count) if weights is None else weights.copy(), self.network.strengths.copy()
+        return np.ones(self.network.edge_count) if weights is None else weights
 
     @cached_property
     def _merges(self) -> Merges:
         ends = self.network.sources[self._restored], self.network.targets[self._restored]
-        return merge_along(self.network.adjacency, *self._weights, *ends)
+        return merge_along(self.network.adjacency, self._weights, self.network.strengths, *ends)
 
     @cached_property
     def _merge_counts(self) -> Array:
@@ -87,12 +86,12 @@ class Dendrogram:
     @cached_property
     def coverages(self) -> Array:
         """By step, the share of all weight that lies inside communities. No later modularity can exceed it."""
-        return np.append(0, self._merges.between.cumsum())[self._merge_counts] / (self._weights[0].sum() or np.nan)
+        return np.append(0, self._merges.between.cumsum())[self._merge_counts] / (self._weights.sum() or np.nan)
 
     @cached_property
     def modularities(self) -> Array:
         """By step."""
-        strengths = self._weights[1]
+        strengths = self.network.strengths
         squares = np.append(np.square(strengths).sum(), 2 * self._merges.products).cumsum()[self._merge_counts]
         return self.coverages - squares / (strengths.sum() ** 2 or np.nan)
 

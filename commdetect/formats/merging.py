@@ -4,7 +4,7 @@ from decimal import Decimal, localcontext
 
 import numpy as np
 
-from commdetect.arrays import Array
+from commdetect.arrays import Array, offsets_of
 from commdetect.choices import Merge
 
 _EXACT_INTEGERS = 2**53
@@ -26,7 +26,7 @@ def merged(values: Array, firsts: Array, merge: Merge) -> Array:
 
 
 def _sums_over(values: Array, sizes: Array, divisors: Array) -> Array:
-    firsts = np.cumsum(sizes) - sizes
+    firsts = offsets_of(sizes)[:-1]
     scale, room = 1, _EXACT_INTEGERS / sizes.max() / max(values.max(), 1.0)
     while scale < room / 10:
         scaled = np.rint(values * scale)

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from commdetect.arrays import Array
+from commdetect.arrays import Array, offsets_of
 from commdetect.kernels.paths.ledger import new_ledger
 from commdetect.kernels.paths.removal import JOB, MOST_CHUNKS, RESCORE, Removal, Work, remove_edges
 from commdetect.kernels.paths.reroute import PIVOT, PIVOT_WIDTH, Pivot
@@ -39,7 +39,7 @@ class EdgeRemoval:
 
         # Places run through the components in the order of their first nodes, which is how they are numbered.
         component_edges = np.bincount(network.components[network.sources])
-        regions = np.repeat(component_edges.cumsum() - component_edges, component_edges)
+        regions = np.repeat(offsets_of(component_edges)[:-1], component_edges)
         factors = np.ones(edge_count) if network.weights is None else network.weights.min(initial=1) / network.weights
         self.state = Removal(
             layout.graph,

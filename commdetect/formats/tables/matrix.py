@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from commdetect.arrays import Array
+from commdetect.arrays import Array, offsets_of
 from commdetect.formats.cells import Cells, is_missing, is_number
 from commdetect.formats.listing import Columns, Listing, numbered_listing
 from commdetect.formats.names import unguarded
@@ -77,7 +77,7 @@ def _square(rows: Rows, first_column: int, names: list[str], titles: list[str]) 
         raise source.error("the rows of the matrix must each have a name of their own; rename the repeated or empty")
     cells, counts = rows.flattened(first_column)
     entries = nonzero_entries(cells, rows, counts)
-    starts = np.cumsum(counts) - counts
+    starts = offsets_of(counts)[:-1]
     tails = np.searchsorted(starts + counts, entries, "right")
     heads = entries - starts[tails]
     if set(titles) == set(names):  # the same nodes, perhaps in another order
