@@ -9,58 +9,58 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from commdetect.comparison import Comparison as Comparison
-    from commdetect.comparison import compare as compare
-    from commdetect.errors import InputError as InputError
-    from commdetect.errors import UsageError as UsageError
-    from commdetect.formats.partitions import read_partition as read_partition
-    from commdetect.formats.reading import read_graph as read_graph
-    from commdetect.formats.reading import read_network as read_network
-    from commdetect.hierarchy import Dendrogram as Dendrogram
-    from commdetect.measures.betweenness import edge_betweenness as edge_betweenness
-    from commdetect.measures.graphlets.counts import graphlet_counts as graphlet_counts
-    from commdetect.measures.graphlets.counts import orbit_counts as orbit_counts
-    from commdetect.measures.graphlets.properties import graphlet_catalog as graphlet_catalog
-    from commdetect.measures.metrics import metrics as metrics
-    from commdetect.measures.modularity import modularity as modularity
-    from commdetect.methods.girvan_newman import dendrogram as dendrogram
-    from commdetect.methods.girvan_newman import girvan_newman as girvan_newman
-    from commdetect.methods.label_propagation import label_propagation as label_propagation
-    from commdetect.methods.leiden import leiden as leiden
-    from commdetect.methods.louvain import louvain as louvain
-    from commdetect.methods.null_model import modularity_significance as modularity_significance
-    from commdetect.methods.threshold import aeb_cd as aeb_cd
-    from commdetect.methods.threshold import alcde as alcde
-    from commdetect.network import Network as Network
-    from commdetect.partition import Partition as Partition
+    from commdetect.analysis.comparison import Comparison as Comparison
+    from commdetect.analysis.comparison import compare as compare
+    from commdetect.analysis.metrics import metrics as metrics
+    from commdetect.analysis.modularity import modularity as modularity
+    from commdetect.analysis.null_model import modularity_significance as modularity_significance
+    from commdetect.betweenness.tables import edge_betweenness as edge_betweenness
+    from commdetect.core.errors import InputError as InputError
+    from commdetect.core.errors import UsageError as UsageError
+    from commdetect.formats.read.networks import read_graph as read_graph
+    from commdetect.formats.read.networks import read_network as read_network
+    from commdetect.formats.read.partitions import read_partition as read_partition
+    from commdetect.graph.network import Network as Network
+    from commdetect.graphlets.counts import graphlet_counts as graphlet_counts
+    from commdetect.graphlets.counts import orbit_counts as orbit_counts
+    from commdetect.graphlets.properties import graphlet_catalog as graphlet_catalog
+    from commdetect.methods.divisive.girvan_newman import dendrogram as dendrogram
+    from commdetect.methods.divisive.girvan_newman import girvan_newman as girvan_newman
+    from commdetect.methods.divisive.threshold import aeb_cd as aeb_cd
+    from commdetect.methods.divisive.threshold import alcde as alcde
+    from commdetect.methods.multilevel.label_propagation import label_propagation as label_propagation
+    from commdetect.methods.multilevel.leiden import leiden as leiden
+    from commdetect.methods.multilevel.louvain import louvain as louvain
     from commdetect.pictures.communities import draw as draw
+    from commdetect.results.dendrogram import Dendrogram as Dendrogram
+    from commdetect.results.partition import Partition as Partition
 
 _HOMES = {
-    "Comparison": "comparison",
-    "Dendrogram": "hierarchy",
-    "InputError": "errors",
-    "Network": "network",
-    "Partition": "partition",
-    "UsageError": "errors",
-    "aeb_cd": "methods.threshold",
-    "alcde": "methods.threshold",
-    "compare": "comparison",
-    "dendrogram": "methods.girvan_newman",
+    "Comparison": "analysis.comparison",
+    "Dendrogram": "results.dendrogram",
+    "InputError": "core.errors",
+    "Network": "graph.network",
+    "Partition": "results.partition",
+    "UsageError": "core.errors",
+    "aeb_cd": "methods.divisive.threshold",
+    "alcde": "methods.divisive.threshold",
+    "compare": "analysis.comparison",
+    "dendrogram": "methods.divisive.girvan_newman",
     "draw": "pictures.communities",
-    "edge_betweenness": "measures.betweenness",
-    "girvan_newman": "methods.girvan_newman",
-    "graphlet_catalog": "measures.graphlets.properties",
-    "graphlet_counts": "measures.graphlets.counts",
-    "label_propagation": "methods.label_propagation",
-    "leiden": "methods.leiden",
-    "louvain": "methods.louvain",
-    "metrics": "measures.metrics",
-    "modularity": "measures.modularity",
-    "modularity_significance": "methods.null_model",
-    "orbit_counts": "measures.graphlets.counts",
-    "read_graph": "formats.reading",
-    "read_network": "formats.reading",
-    "read_partition": "formats.partitions",
+    "edge_betweenness": "betweenness.tables",
+    "girvan_newman": "methods.divisive.girvan_newman",
+    "graphlet_catalog": "graphlets.properties",
+    "graphlet_counts": "graphlets.counts",
+    "label_propagation": "methods.multilevel.label_propagation",
+    "leiden": "methods.multilevel.leiden",
+    "louvain": "methods.multilevel.louvain",
+    "metrics": "analysis.metrics",
+    "modularity": "analysis.modularity",
+    "modularity_significance": "analysis.null_model",
+    "orbit_counts": "graphlets.counts",
+    "read_graph": "formats.read.networks",
+    "read_network": "formats.read.networks",
+    "read_partition": "formats.read.partitions",
 }
 __all__ = list(_HOMES)
 

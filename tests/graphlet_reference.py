@@ -8,7 +8,7 @@ from math import comb, prod
 import numpy as np
 
 from commdetect import Network
-from commdetect.measures.graphlets.catalogue import GRAPHLETS
+from commdetect.graphlets.catalogue import GRAPHLETS
 
 
 @cache

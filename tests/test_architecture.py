@@ -10,13 +10,13 @@ import commdetect
 
 PACKAGE = Path(commdetect.__file__).parent
 LAYERS = [
-    {"errors", "choices", "reporting", "arrays", "parallel", "table"},
+    {"core"},
     {"kernels"},
-    {"node_order", "conversion", "network", "partition", "grouping", "hierarchy"},
-    {"measures"},
-    {"methods"},
-    {"comparison"},
+    {"graph"},
+    {"results"},
     {"formats"},
+    {"backends", "betweenness", "graphlets"},
+    {"methods", "analysis"},
     {"pictures"},
     {"cli", "__main__"},
 ]

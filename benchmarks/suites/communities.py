@@ -13,7 +13,7 @@ from benchmarks.graphs import Case, Corpus
 from benchmarks.harness import Report, problems, timed
 from benchmarks.peers import peer, to_igraph, to_networkit
 from commdetect import Network, Partition
-from commdetect.reporting import log
+from commdetect.core.reporting import log
 
 LEIDEN_SHORTFALL = 0.005
 BEST_KNOWN = {

@@ -13,7 +13,7 @@ from benchmarks.graphs import Case, Corpus
 from benchmarks.harness import Report, Timed, problems, timed
 from benchmarks.peers import peer
 from commdetect import Network
-from commdetect.measures.graphlets.catalogue import graphlets_up_to
+from commdetect.graphlets.catalogue import graphlets_up_to
 
 GRAPHS = ("email-eu", "human-huri", "ca-condmat", "facebook", "email-enron", "brightkite")
 

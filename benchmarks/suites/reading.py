@@ -13,8 +13,8 @@ from benchmarks.graphs import Case, Corpus
 from benchmarks.harness import Report, problems, timed
 from benchmarks.peers import peer
 from commdetect import Network, read_network
-from commdetect.formats.writing import write_table
-from commdetect.table import Table, to_frame
+from commdetect.core.table import Table, to_frame
+from commdetect.formats.write.results import write_table
 
 
 def run(corpus: Corpus) -> None:

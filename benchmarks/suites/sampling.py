@@ -7,7 +7,7 @@ import numpy as np
 from benchmarks.graphs import Corpus
 from benchmarks.harness import print_table
 from commdetect import Network, Partition, aeb_cd, girvan_newman
-from commdetect.measures.agreement import agreement
+from commdetect.results.agreement import agreement
 
 SAMPLES = 16, 64, 256, 1024
 SEEDS = range(5)

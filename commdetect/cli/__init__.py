@@ -1,1 +1,1 @@
-"""The commands. Each parses its options, calls one library function and renders the result."""
+"""The frame round the commands: options, batches, outputs, messages and signals."""

@@ -6,12 +6,12 @@ import typer
 
 from commdetect import __version__
 from commdetect.cli.command import Command
-from commdetect.cli.compare import compare
-from commdetect.cli.draw import draw
-from commdetect.cli.edge_removal import aeb_cd, alcde, betweenness, girvan_newman
-from commdetect.cli.graphlets import graphlets
-from commdetect.cli.local_moving import label_propagation, leiden, louvain
-from commdetect.cli.quality import metrics, modularity
+from commdetect.cli.commands.compare import compare
+from commdetect.cli.commands.draw import draw
+from commdetect.cli.commands.edge_removal import aeb_cd, alcde, betweenness, girvan_newman
+from commdetect.cli.commands.graphlets import graphlets
+from commdetect.cli.commands.local_moving import label_propagation, leiden, louvain
+from commdetect.cli.commands.quality import metrics, modularity
 
 COMMANDS: list[Command] = [
     betweenness,

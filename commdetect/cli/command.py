@@ -10,13 +10,13 @@ from typing import Annotated, Any
 
 import typer
 
-from commdetect.choices import PARTITION_FILES, TABLE_FILES, OutputFormat
 from commdetect.cli.destinations import check_kind, result_stems
 from commdetect.cli.job import Job, Result
 from commdetect.cli.options import Plot, ReadOptions, Reads, RunOptions, Writes
 from commdetect.cli.terminal import listening, say
-from commdetect.errors import InputError, UsageError
-from commdetect.formats.files import OutputFiles, check_outputs
+from commdetect.core.choices import PARTITION_FILES, TABLE_FILES, OutputFormat
+from commdetect.core.errors import InputError, UsageError
+from commdetect.formats.write.files import OutputFiles, check_outputs
 
 Body = Callable[..., "Result | None"]
 

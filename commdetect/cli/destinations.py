@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from commdetect.choices import PARTITION_FILES, PICTURE_FILES, OutputFormat
 from commdetect.cli.job import kind_of
-from commdetect.errors import UsageError
+from commdetect.core.choices import PARTITION_FILES, PICTURE_FILES, OutputFormat
+from commdetect.core.errors import UsageError
 
 _COMPRESSED = (".gz", ".bz2", ".xz")
 

@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 
 import commdetect
-from commdetect.choices import OutputFormat
 from commdetect.cli.options import ReadOptions, RunOptions
-from commdetect.errors import UsageError
-from commdetect.formats.files import OutputFiles
-from commdetect.reporting import log
+from commdetect.core.choices import OutputFormat
+from commdetect.core.errors import UsageError
+from commdetect.core.reporting import log
+from commdetect.formats.write.files import OutputFiles
 
 if TYPE_CHECKING:
-    from commdetect.network import Network
-    from commdetect.partition import Partition
+    from commdetect.core.table import Table
+    from commdetect.graph.network import Network
     from commdetect.pictures.style import Picture
-    from commdetect.table import Table
+    from commdetect.results.partition import Partition
 
 Result: TypeAlias = "Table | Partition"
 
@@ -43,7 +43,7 @@ class Job:
 
     @cached_property
     def network(self) -> "Network":
-        from commdetect.formats.reading import read_network
+        from commdetect.formats.read.networks import read_network
 
         if self.source is None:
             raise UsageError("missing argument GRAPH: a file, or - for standard input")
@@ -77,7 +77,7 @@ class Job:
             return
         with suppress(BrokenPipeError):  # the reader has all that it wants, and any other files are still due
             if sys.stdout.isatty() and kind in (None, OutputFormat.TABLE):
-                from commdetect.cli.tables import show_table
+                from commdetect.cli.screen_tables import show_table
 
                 show_table(_as_table(result), sys.stdout)
             else:
@@ -90,10 +90,10 @@ def _as_table(result: Result) -> "Table":
 
 
 def _serialise(result: Result, stream: BinaryIO, kind: str) -> None:
-    from commdetect.formats.writing import write_partition, write_table
+    from commdetect.formats.write.results import write_partition, write_table
 
     if kind == OutputFormat.TABLE:
-        from commdetect.cli.tables import plain_lines
+        from commdetect.cli.screen_tables import plain_lines
 
         stream.writelines(map(str.encode, plain_lines(_as_table(result))))
     elif isinstance(result, dict):

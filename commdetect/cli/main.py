@@ -9,7 +9,7 @@ import threading
 from pathlib import Path
 
 from commdetect.cli.terminal import restore_cursor
-from commdetect.formats.files import discard_unfinished
+from commdetect.formats.write.files import discard_unfinished
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 3_000_000
 

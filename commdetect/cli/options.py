@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from commdetect.choices import PICTURE_FILES, TABLE_FILES, InputFormat, Merge, OutputFormat
+from commdetect.core.choices import PICTURE_FILES, TABLE_FILES, InputFormat, Merge, OutputFormat
 
 
 @dataclass(frozen=True)

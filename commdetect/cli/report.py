@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 from commdetect.cli.job import Job
 
 if TYPE_CHECKING:
-    from commdetect.comparison import Comparison
+    from commdetect.analysis.comparison import Comparison
 
 _FILE_OPTIONS = ("partition", "truth", "report")
 
 
 def write_report(job: Job, comparison: "Comparison", path: Path, **options: Any) -> None:
     """`options` are those of the command's own that shaped the results."""
-    from commdetect.pictures.report import report_page
+    from commdetect.pictures.page.report import report_page
 
     partitions = {}
     for row, partition in comparison.partitions.items():

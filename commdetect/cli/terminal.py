@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from commdetect import reporting
+from commdetect.core import reporting
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID

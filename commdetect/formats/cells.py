@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from commdetect.arrays import Array, offsets_of
-from commdetect.kernels.interning import intern
-from commdetect.kernels.numerals import parse_numerals
-from commdetect.kernels.spans import LENGTH_BITS, LENGTH_MASK, join_spans, padded
+from commdetect.core.arrays import Array, offsets_of
+from commdetect.kernels.text.interning import intern
+from commdetect.kernels.text.numerals import parse_numerals
+from commdetect.kernels.text.spans import LENGTH_BITS, LENGTH_MASK, join_spans, padded
 
 _NUMERAL = re.compile(r"[-+]?(?:[0-9]++[.,]?[0-9]*+|[.,][0-9]++)(?:[eE][-+]?[0-9]+)?")
 _GROUPED_NUMERAL = re.compile(r"[-+]?[0-9]{1,3}(?:[.,' \u00a0\u202f][0-9]{3})+(?:[.,][0-9]+)?")

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from commdetect.errors import some_of
-from commdetect.formats.source import Source
+from commdetect.core.errors import some_of
+from commdetect.formats.read.source import Source
 
 COMMENT_MARKS = ("#", "%", "```")
 

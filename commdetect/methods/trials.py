@@ -6,17 +6,17 @@ from typing import TypeVar
 
 import numpy as np
 
-from commdetect.arrays import TIE_TOLERANCE, Array
-from commdetect.choices import Method
-from commdetect.errors import require_at_least, require_seed
-from commdetect.kernels.levels import Level, base_level
-from commdetect.kernels.randomness import random_stream
-from commdetect.measures.agreement import agreement
-from commdetect.measures.modularity import check_resolution
-from commdetect.network import Network, refuse_lengths
-from commdetect.parallel import map_chunks, thread_count
-from commdetect.partition import Partition
-from commdetect.reporting import Advance, converging, log
+from commdetect.analysis.modularity import check_resolution
+from commdetect.core.arrays import TIE_TOLERANCE, Array
+from commdetect.core.choices import Method
+from commdetect.core.errors import require_at_least, require_seed
+from commdetect.core.parallel import map_chunks, thread_count
+from commdetect.core.reporting import Advance, converging, log
+from commdetect.graph.network import Network, refuse_lengths
+from commdetect.kernels.moving.levels import Level, base_level
+from commdetect.kernels.runtime.randomness import random_stream
+from commdetect.results.agreement import agreement
+from commdetect.results.partition import Partition
 
 Result = TypeVar("Result")
 

@@ -9,19 +9,19 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 import commdetect
-from commdetect.choices import PICTURE_FILES
-from commdetect.errors import UsageError
-from commdetect.formats.files import OutputFiles
-from commdetect.grouping import Grouping, as_partition
-from commdetect.methods.threshold import ThresholdPartition
-from commdetect.network import Column, Graph, Network, as_network
-from commdetect.partition import Partition
+from commdetect.core.choices import PICTURE_FILES
+from commdetect.core.errors import UsageError
+from commdetect.core.reporting import counted
+from commdetect.formats.write.files import OutputFiles
+from commdetect.graph.network import Column, Graph, Network, as_network
+from commdetect.methods.divisive.threshold import ThresholdPartition
 from commdetect.pictures.maps import LEAST_NUMBERED, NodeMap, map_of
 from commdetect.pictures.palette import BLUE, GREY, HEX, INK, community_colours
 from commdetect.pictures.sheet import Sheet, dot
 from commdetect.pictures.style import KEY_HEIGHT, MAP_HEIGHT, PAGE_WIDTH, Picture, house_style
 from commdetect.pictures.text import number
-from commdetect.reporting import counted
+from commdetect.results.grouping import Grouping, as_partition
+from commdetect.results.partition import Partition
 
 _HISTOGRAM_HEIGHT = 125.0
 _BINS = 40

@@ -4,13 +4,13 @@ from math import ceil, log10
 
 import numpy as np
 
-from commdetect.measures.graphlets.catalogue import graphlets_up_to
+from commdetect.core.table import Table, values_of
+from commdetect.graphlets.catalogue import graphlets_up_to
 from commdetect.pictures.palette import GREY, HEX, INK, MUTED
 from commdetect.pictures.shapes import drawing
 from commdetect.pictures.sheet import UPRIGHT, Sheet
 from commdetect.pictures.style import MARGIN, PAGE_WIDTH, Picture, house_style
 from commdetect.pictures.text import number
-from commdetect.table import Table, values_of
 
 _COLOUR_BY_NODES = {2: HEX[3], 3: HEX[2], 4: HEX[1], 5: HEX[0]}
 _LEFT, _BARS_HEIGHT, _BELOW = 52.0, 170.0, 92.0

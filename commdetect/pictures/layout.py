@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from commdetect.arrays import Array, offsets_of, stable_order
-from commdetect.kernels.adjacency import build_adjacency
-from commdetect.kernels.components import component_labels
-from commdetect.kernels.layout import settle, unfold
-from commdetect.network import Network, edge_keys, key_ends
-from commdetect.partition import Partition
+from commdetect.core.arrays import Array, offsets_of, stable_order
+from commdetect.graph.network import Network, edge_keys, key_ends
+from commdetect.kernels.drawing.stress import settle, unfold
+from commdetect.kernels.graph.adjacency import build_adjacency
+from commdetect.kernels.graph.components import component_labels
 from commdetect.pictures.packing import pack
 from commdetect.pictures.points import centred, corners, greatest, sums
+from commdetect.results.partition import Partition
 
 NODE_RADIUS = 0.5
 _EDGE_LENGTH = 1.7

@@ -8,14 +8,14 @@ from matplotlib.collections import PatchCollection
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Wedge
 
-from commdetect.arrays import Array, offsets_of, ranked
-from commdetect.network import Network
-from commdetect.partition import Partition
+from commdetect.core.arrays import Array, offsets_of, ranked
+from commdetect.core.reporting import counted
+from commdetect.graph.network import Network
 from commdetect.pictures.layout import NODE_RADIUS, community_links, disc_layout, node_layout
 from commdetect.pictures.palette import GREY, HEX, INK, RGBA, ink_on
 from commdetect.pictures.sheet import SMALLEST_TEXT, Sheet, fitted, size_inside
 from commdetect.pictures.text import label, text_width
-from commdetect.reporting import counted
+from commdetect.results.partition import Partition
 
 MOST_NODES, MOST_EDGES = 6000, 100_000
 LEAST_NUMBERED = 4

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from commdetect.arrays import Array
+from commdetect.core.arrays import Array
 
 _ASPECT = 1.04
 

@@ -3,9 +3,9 @@
 import numpy as np
 from matplotlib.colors import to_rgba_array
 
-from commdetect.arrays import Array
-from commdetect.partition import Partition
+from commdetect.core.arrays import Array
 from commdetect.pictures.points import sums
+from commdetect.results.partition import Partition
 
 HEX = (
     *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#332288", "#F0E442", "#882255", "#661100"),

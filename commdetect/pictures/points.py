@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from commdetect.arrays import Array
+from commdetect.core.arrays import Array
 
 
 def pairs(points: Array) -> Array:

@@ -6,17 +6,17 @@ import numpy as np
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.ticker import MaxNLocator
 
-from commdetect.arrays import Array, ranked
-from commdetect.kernels.levels import base_level
-from commdetect.kernels.randomness import random_stream
-from commdetect.methods.leiden import leiden_labels
-from commdetect.network import Network
-from commdetect.partition import Partition
+from commdetect.core.arrays import Array, ranked
+from commdetect.core.table import NodeColumn, Table
+from commdetect.graph.network import Network
+from commdetect.kernels.moving.levels import base_level
+from commdetect.kernels.runtime.randomness import random_stream
+from commdetect.methods.multilevel.leiden import leiden_labels
 from commdetect.pictures.maps import NodeMap, is_large
 from commdetect.pictures.sheet import Sheet, dot
 from commdetect.pictures.style import KEY_HEIGHT, MAP_HEIGHT, PAGE_WIDTH, Picture, house_style
 from commdetect.pictures.text import number
-from commdetect.table import NodeColumn, Table
+from commdetect.results.partition import Partition
 
 _SHADES = LinearSegmentedColormap.from_list("score", ["#B4BCC4", "#E69F00", "#D55E00", "#661100"])
 _NODE_COLOUR = "#44607A"

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from commdetect.arrays import Array
-from commdetect.measures.graphlets.catalogue import GRAPHLETS
+from commdetect.core.arrays import Array
+from commdetect.graphlets.catalogue import GRAPHLETS
 
 _PENTAGON = "48 85 70 10 05"
 _PLACES = {

@@ -9,7 +9,7 @@ from matplotlib.collections import EllipseCollection, LineCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 
-from commdetect.arrays import Array
+from commdetect.core.arrays import Array
 from commdetect.pictures.palette import ink_on
 from commdetect.pictures.points import pairs
 from commdetect.pictures.style import MARGIN

@@ -12,10 +12,10 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from commdetect.errors import some_of
+from commdetect.core.errors import some_of
+from commdetect.core.reporting import log
 from commdetect.pictures.palette import INK, MUTED
 from commdetect.pictures.text import font_families
-from commdetect.reporting import log
 
 POINTS_AN_INCH = 72
 PAGE_WIDTH = 518.0

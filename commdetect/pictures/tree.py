@@ -6,15 +6,15 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba
 from matplotlib.ticker import MaxNLocator
 
-from commdetect.arrays import Array
-from commdetect.hierarchy import Dendrogram
-from commdetect.partition import Partition
+from commdetect.core.arrays import Array
+from commdetect.core.reporting import counted
 from commdetect.pictures.communities import title_of
 from commdetect.pictures.palette import BLUE, INK, MUTED, RGBA, VERMILION, community_colours
 from commdetect.pictures.sheet import UPRIGHT
 from commdetect.pictures.style import PAGE_WIDTH, Picture, house_style
 from commdetect.pictures.text import label, number, text_width
-from commdetect.reporting import counted
+from commdetect.results.dendrogram import Dendrogram
+from commdetect.results.partition import Partition
 
 _HEIGHT, _CURVE_WIDTH, _LEFT, _GAP = 270.0, 90.0, 50.0, 14.0
 _MOST_NAMED, _MOST_SPLITS = 260, 6000

@@ -2,9 +2,9 @@
 
 from typer.main import get_command
 
-from commdetect.choices import InputFormat, Measure, Merge, OutputFormat
 from commdetect.cli.app import COMMANDS, app
 from commdetect.cli.options import ReadOptions, RunOptions
+from commdetect.core.choices import InputFormat, Measure, Merge, OutputFormat
 
 CHOICES = {"measure": Measure, "merge": Merge, "input_format": InputFormat, "format": OutputFormat}
 

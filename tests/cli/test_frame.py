@@ -10,7 +10,7 @@ import pytest
 
 from commdetect.cli.app import COMMANDS
 from commdetect.cli.destinations import result_stems
-from commdetect.cli.tables import show_table
+from commdetect.cli.screen_tables import show_table
 from tests.graphs import BRIDGED_TRIANGLES, THREE_PIECES
 
 

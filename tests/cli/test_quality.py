@@ -6,7 +6,7 @@ import pytest
 from rich.cells import cell_len
 
 import commdetect
-from commdetect.cli.tables import show_table
+from commdetect.cli.screen_tables import show_table
 from tests.graphs import BRIDGED_TRIANGLES, parsed
 
 HALVES = "node,community\na,0\nb,0\nc,0\nd,1\ne,1\nf,1\n"

@@ -10,11 +10,11 @@ import networkx as nx
 import pytest
 
 from commdetect import InputError, Network, read_network, read_partition
-from commdetect.choices import InputFormat
-from commdetect.errors import UsageError
+from commdetect.core.choices import InputFormat
+from commdetect.core.errors import UsageError
 from commdetect.formats.cells import Cells
-from commdetect.formats.source import Source
-from commdetect.formats.tables.rows import Dialect, Rows
+from commdetect.formats.read.source import Source
+from commdetect.formats.read.tables.rows import Dialect, Rows
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "120"))
 GRAPH = nx.Graph([("a", "b", {"weight": 2}), ("b", "c", {"weight": 0.5})])

@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 
 from commdetect import InputError, Network, read_partition
-from commdetect.formats.partitions import read_memberships
+from commdetect.formats.read.partitions import read_memberships
 
 LETTERS = Network.from_networkx(nx.path_graph("abcd"))
 HALVES = [{"a", "b"}, {"c", "d"}]

@@ -8,7 +8,7 @@ import random
 import pytest
 
 from commdetect import InputError, read_network
-from commdetect.formats import source
+from commdetect.formats.read import source
 
 TEXT = "from,to\r\nHélène,Müller\r\n"
 

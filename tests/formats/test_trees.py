@@ -8,7 +8,7 @@ from Bio import Phylo
 from scipy.cluster.hierarchy import fcluster, is_valid_linkage
 
 from commdetect import Partition, dendrogram
-from commdetect.formats.trees import write_dendrogram
+from commdetect.formats.write.trees import write_dendrogram
 from tests.graphs import THREE_PIECES, parsed, random_graph
 
 

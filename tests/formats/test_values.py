@@ -6,9 +6,9 @@ from fractions import Fraction
 import pytest
 
 from commdetect import InputError, read_graph
-from commdetect.errors import UsageError
+from commdetect.core.errors import UsageError
 from commdetect.formats.cells import Cells
-from commdetect.network import as_network
+from commdetect.graph.network import as_network
 
 
 @pytest.mark.parametrize(

@@ -12,9 +12,9 @@ import openpyxl
 import pytest
 
 from commdetect import InputError, Network, Partition, read_network, read_partition
-from commdetect.choices import PARTITION_FILES, TABLE_FILES
-from commdetect.formats.writing import write_partition, write_table
-from commdetect.table import NodeColumn
+from commdetect.core.choices import PARTITION_FILES, TABLE_FILES
+from commdetect.core.table import NodeColumn
+from commdetect.formats.write.results import write_partition, write_table
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "120"))
 TABLE = {

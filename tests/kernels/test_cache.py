@@ -11,7 +11,7 @@ import commdetect
 SCRIPT = """
 import logging, numpy
 logging.basicConfig(level=logging.INFO)
-from commdetect.kernels.components import component_labels
+from commdetect.kernels.graph.components import component_labels
 print(component_labels(4, numpy.array([0, 1]), numpy.array([3, 3])))
 """
 
@@ -47,7 +47,7 @@ def test_a_cut_off_entry_is_replaced(start, tmp_path, damaged):
 
 def test_a_change_to_any_kernel_file_empties_the_cache(start, tmp_path):
     assert compiles(start())
-    with (tmp_path / "commdetect/kernels/bits.py").open("a") as source:
+    with (tmp_path / "commdetect/kernels/runtime/bits.py").open("a") as source:
         source.write("# changed\n")
     assert compiles(start())
 

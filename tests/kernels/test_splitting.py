@@ -2,8 +2,8 @@ import networkx as nx
 import numpy as np
 
 from commdetect import Network, Partition
-from commdetect.kernels.levels import base_level
-from commdetect.kernels.splitting import connected_parts
+from commdetect.kernels.moving.levels import base_level
+from commdetect.kernels.moving.splitting import connected_parts
 from tests.graphs import random_graph
 
 

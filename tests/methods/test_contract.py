@@ -7,7 +7,7 @@ import networkx as nx
 import pytest
 
 import commdetect
-from commdetect.choices import Method
+from commdetect.core.choices import Method
 from tests.graphs import BRIDGED_TRIANGLES, SAMPLES, parsed, random_graph, shuffled, with_values
 
 pytestmark = pytest.mark.parametrize("method", Method)

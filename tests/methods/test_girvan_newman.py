@@ -3,10 +3,10 @@ import numpy as np
 import pytest
 
 from commdetect import InputError, Network, dendrogram, girvan_newman
-from commdetect.measures.edge_scores import Scoring
-from commdetect.measures.paths.layout import Layout
-from commdetect.methods import edge_removal, forecast
-from commdetect.methods import girvan_newman as method
+from commdetect.betweenness.decomposition import Layout
+from commdetect.betweenness.edge_scores import Scoring
+from commdetect.methods.divisive import edge_removal, forecast
+from commdetect.methods.divisive import girvan_newman as method
 from tests import reference
 from tests.graphs import (
     THREE_PIECES,

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 import commdetect
-from commdetect import reporting
-from commdetect.errors import UsageError
-from commdetect.kernels import levels
+from commdetect.core import reporting
+from commdetect.core.errors import UsageError
+from commdetect.kernels.moving import levels
 from tests.graphs import parsed, random_graph, with_values
 
 OPTIMISERS = [commdetect.louvain, commdetect.leiden]

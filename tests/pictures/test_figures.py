@@ -12,10 +12,10 @@ import pytest
 
 import commdetect
 from commdetect import UsageError
-from commdetect.choices import Method
-from commdetect.measures.graphlets.catalogue import GRAPHLETS
+from commdetect.core.choices import Method
+from commdetect.graphlets.catalogue import GRAPHLETS
 from commdetect.pictures.graphlets import counts_picture
-from commdetect.pictures.levels import levels_picture
+from commdetect.pictures.root_search import levels_picture
 from commdetect.pictures.scores import scores_picture
 from commdetect.pictures.shapes import drawing
 from commdetect.pictures.text import label, number

@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from commdetect.arrays import Array
-from commdetect.kernels.bits import lowest_bit, popcount
+from commdetect.core.arrays import Array
 from commdetect.kernels.graphlets.neighbourhood import bit_of, link, mark, shared_bits, unmark, word_count
 from commdetect.kernels.graphlets.ranking import Ranked
-from commdetect.kernels.graphlets.sweep import Record, Tallies, fields, sweep
-from commdetect.kernels.jit import helper, inline, kernel, signed
+from commdetect.kernels.graphlets.tallies import Record, Tallies, fields, sweep
+from commdetect.kernels.runtime.bits import lowest_bit, popcount
+from commdetect.kernels.runtime.jit import helper, inline, kernel, signed
 
 _MAPS = [
     *fields("biclique_middle chordal_biclique_lone chordal_biclique_chord wheel_hub chordal_biclique_end wheel_rim"),

@@ -7,12 +7,12 @@ are triangles, both of which are counted on rows of bits without being listed.
 
 import numpy as np
 
-from commdetect.arrays import Array
-from commdetect.kernels.bits import popcount
+from commdetect.core.arrays import Array
 from commdetect.kernels.graphlets.neighbourhood import bit_of, clear, link, list_bits, mark, unmark, word_count
 from commdetect.kernels.graphlets.ranking import Ranked
-from commdetect.kernels.graphlets.sweep import fields, sweep
-from commdetect.kernels.jit import inline, kernel, signed
+from commdetect.kernels.graphlets.tallies import fields, sweep
+from commdetect.kernels.runtime.bits import popcount
+from commdetect.kernels.runtime.jit import inline, kernel, signed
 
 
 def node_cliques(graph: Ranked, triangles: Array, size: int, threads: int | None) -> Array:

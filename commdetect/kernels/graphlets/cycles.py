@@ -6,10 +6,10 @@ Nishizeki 1985). Two wedges that share their far node are a 4-cycle; two whose f
 
 import numpy as np
 
-from commdetect.arrays import Array
+from commdetect.core.arrays import Array
 from commdetect.kernels.graphlets.ranking import Ranked
-from commdetect.kernels.graphlets.sweep import Record, Tallies, fields, sweep
-from commdetect.kernels.jit import inline, kernel, signed
+from commdetect.kernels.graphlets.tallies import Record, Tallies, fields, sweep
+from commdetect.kernels.runtime.jit import inline, kernel, signed
 
 _WEDGE_SUMS = fields("wedges middle_degrees near_triangles far_triangles", np.uint32)
 _OPPOSITE = fields("house_floor tailed_cycle_opposite", np.uint64) + fields("tailed_cycle_opposite_estimate", float)

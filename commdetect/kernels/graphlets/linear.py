@@ -5,8 +5,8 @@ These run on integers that wrap at 64 bits. They get a second signature, for flo
 
 import numpy as np
 
-from commdetect.arrays import Array
-from commdetect.kernels.jit import kernel
+from commdetect.core.arrays import Array
+from commdetect.kernels.runtime.jit import kernel
 
 # This many columns of all 73 rows stay in the processor's nearest caches.
 _BLOCK = 256

@@ -6,10 +6,10 @@ node and 0 for all others.
 
 import numpy as np
 
-from commdetect.arrays import Array
-from commdetect.kernels.bits import lowest_bit, popcount
+from commdetect.core.arrays import Array
 from commdetect.kernels.graphlets.ranking import Ranked
-from commdetect.kernels.jit import helper, inline, signed
+from commdetect.kernels.runtime.bits import lowest_bit, popcount
+from commdetect.kernels.runtime.jit import helper, inline, signed
 
 
 @inline

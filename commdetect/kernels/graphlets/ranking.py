@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from commdetect.arrays import Array, stable_order
-from commdetect.kernels.adjacency import build_adjacency
+from commdetect.core.arrays import Array, stable_order
+from commdetect.kernels.graph.adjacency import build_adjacency
 
 
 class Ranked(NamedTuple):

@@ -7,12 +7,12 @@ hang wholly on the edge opposite the root need sums that the second sweep gather
 
 import numpy as np
 
-from commdetect.arrays import Array
+from commdetect.core.arrays import Array
 from commdetect.kernels.graphlets.neighbourhood import find_marked, link, mark, shared_bits, unmark, word_count
 from commdetect.kernels.graphlets.ranking import Ranked
-from commdetect.kernels.graphlets.sweep import Layout, Record, Tallies, fields, sweep
-from commdetect.kernels.jit import inline, kernel, signed
-from commdetect.kernels.lanes import lane_rows, load, store, where
+from commdetect.kernels.graphlets.tallies import Layout, Record, Tallies, fields, sweep
+from commdetect.kernels.runtime.jit import inline, kernel, signed
+from commdetect.kernels.runtime.lanes import lane_rows, load, store, where
 
 _CORNER = fields(
     "four_clique kite_chord tailed_clique_side fan_inner fan_hub hatted_clique_base hatted_clique_brim "

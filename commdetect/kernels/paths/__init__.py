@@ -1,6 +1,6 @@
-"""Shortest-path edge scores, and their upkeep while Girvan-Newman removes edges.
+"""Shortest-path edge scores.
 
 `blocks` cuts the graph at its cut nodes, and `batches` picks and groups each block's roots. For one batch, `hops` or
 `lengths` lists the arcs that lie on shortest paths, and `credit` sends flow back along them; `scoring` ties those
-together. `reroute` and `removal` apply the same steps to just the pairs that a removal affects.
+together.
 """

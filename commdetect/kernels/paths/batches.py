@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from commdetect.arrays import Array
-from commdetect.kernels.jit import kernel, lean, signed
+from commdetect.core.arrays import Array
 from commdetect.kernels.paths.blocks import Blocks
 from commdetect.kernels.paths.links import HALF, LOW
-from commdetect.kernels.randomness import random_word
+from commdetect.kernels.runtime.jit import kernel, lean, signed
+from commdetect.kernels.runtime.randomness import random_word
 
 
 class Batches(NamedTuple):

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from commdetect.arrays import Array
-from commdetect.kernels.jit import kernel, lean, signed
+from commdetect.core.arrays import Array
 from commdetect.kernels.paths.links import HALF, LOW, Links
+from commdetect.kernels.runtime.jit import kernel, lean, signed
 
 
 class Blocks(NamedTuple):

@@ -6,10 +6,10 @@ child's share, and a parent's share is its own demand's plus its children's, so 
 
 import numpy as np
 
-from commdetect.arrays import Array
-from commdetect.kernels.jit import lean, signed
-from commdetect.kernels.lanes import add_capped, equal, filled, less, load, store, total, where
+from commdetect.core.arrays import Array
 from commdetect.kernels.paths.links import HALF, ONE
+from commdetect.kernels.runtime.jit import lean, signed
+from commdetect.kernels.runtime.lanes import add_capped, equal, filled, less, load, store, total, where
 
 MOST_PATHS = 1e280
 """Above this a count is about to overflow, or its share to lose digits."""

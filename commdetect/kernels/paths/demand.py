@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from commdetect.arrays import Array
-from commdetect.kernels.jit import flag, lean, signed
-from commdetect.kernels.lanes import less, load, pick, store, where
+from commdetect.core.arrays import Array
 from commdetect.kernels.paths.blocks import Blocks
 from commdetect.kernels.paths.credit import send_credit
 from commdetect.kernels.paths.links import HALF, LOW, ONE
 from commdetect.kernels.paths.ratios import send_by_ratio
 from commdetect.kernels.paths.sweep import Sweep, unit_length
+from commdetect.kernels.runtime.jit import flag, lean, signed
+from commdetect.kernels.runtime.lanes import less, load, pick, store, where
 
 
 @lean

@@ -9,13 +9,13 @@ levels early. Any leads give the same answer; with each root's distance from the
 
 import numpy as np
 
-from commdetect.arrays import Array
-from commdetect.kernels.bits import lowest_bit
-from commdetect.kernels.jit import lean, signed
-from commdetect.kernels.lanes import RUN, equal, filled, load, store, store_run, where
+from commdetect.core.arrays import Array
 from commdetect.kernels.paths.blocks import Blocks
 from commdetect.kernels.paths.links import HALF, HIGH, LOW, ONE, REVERSED, ZERO
 from commdetect.kernels.paths.sweep import Search
+from commdetect.kernels.runtime.bits import lowest_bit
+from commdetect.kernels.runtime.jit import lean, signed
+from commdetect.kernels.runtime.lanes import RUN, equal, filled, load, store, store_run, where
 
 
 @lean

@@ -6,12 +6,12 @@ it sees the block. Roots are grouped by halving them again and again across the 
 
 import numpy as np
 
-from commdetect.arrays import Array
-from commdetect.kernels.jit import flag, kernel, signed
-from commdetect.kernels.lanes import filled, lane_rows, load, store, total
+from commdetect.core.arrays import Array
 from commdetect.kernels.paths.blocks import Blocks
 from commdetect.kernels.paths.hops import search_by_hops
 from commdetect.kernels.paths.sweep import Search, SweepSize, new_sweep
+from commdetect.kernels.runtime.jit import flag, kernel, signed
+from commdetect.kernels.runtime.lanes import filled, lane_rows, load, store, total
 
 MOST_NODES = 1 << 26
 _LANDMARKS = 16

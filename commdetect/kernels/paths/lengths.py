@@ -7,12 +7,12 @@ the nearer part of those waiting. A second pass of the same kind lists the tight
 
 import numpy as np
 
-from commdetect.arrays import Array
-from commdetect.kernels.jit import inline, lean
-from commdetect.kernels.lanes import equal, less, load, smallest, store, where
+from commdetect.core.arrays import Array
 from commdetect.kernels.paths.blocks import Blocks
 from commdetect.kernels.paths.links import FAR, HALF, HIGH, LOW, ONE, REVERSED
 from commdetect.kernels.paths.sweep import Measured, Search
+from commdetect.kernels.runtime.jit import inline, lean
+from commdetect.kernels.runtime.lanes import equal, less, load, smallest, store, where
 
 _REACH = 0.4
 """A round takes the keys from the smallest up to this part of the way to their mean."""

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from commdetect.arrays import Array
-from commdetect.kernels.adjacency import Adjacency
-from commdetect.kernels.jit import lean, signed
+from commdetect.core.arrays import Array
+from commdetect.kernels.graph.adjacency import Adjacency
+from commdetect.kernels.runtime.jit import lean, signed
 
 HALF = np.uint64(32)
 LOW = np.uint64(0xFFFFFFFF)

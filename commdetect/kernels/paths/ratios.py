@@ -7,12 +7,12 @@ an integer power.
 
 import numpy as np
 
-from commdetect.arrays import Array
-from commdetect.kernels.jit import flag, lean
-from commdetect.kernels.lanes import equal, filled, less, load, store, total, where
+from commdetect.core.arrays import Array
 from commdetect.kernels.paths.credit import add_up_paths
 from commdetect.kernels.paths.links import HALF, ONE
 from commdetect.kernels.paths.sweep import Sweep, unit_length
+from commdetect.kernels.runtime.jit import flag, lean
+from commdetect.kernels.runtime.lanes import equal, filled, less, load, store, total, where
 
 SCALE = 2.0**400
 """So large that a count two powers below another adds nothing to it."""

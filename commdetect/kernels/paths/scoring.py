@@ -1,8 +1,6 @@
 """Edge scores from batches of roots: search, give every node its demand, and send that back to the roots."""
 
-from commdetect.arrays import Array
-from commdetect.kernels.jit import flag, kernel, lean, signed
-from commdetect.kernels.lanes import filled, where
+from commdetect.core.arrays import Array
 from commdetect.kernels.paths.batches import Batches
 from commdetect.kernels.paths.blocks import Blocks
 from commdetect.kernels.paths.credit import MOST_PATHS, count_paths
@@ -12,6 +10,8 @@ from commdetect.kernels.paths.lengths import search_by_length
 from commdetect.kernels.paths.ratios import count_unbounded_paths
 from commdetect.kernels.paths.sweep import Measured, Search, Sweep
 from commdetect.kernels.paths.walkers import send_walkers
+from commdetect.kernels.runtime.jit import flag, kernel, lean, signed
+from commdetect.kernels.runtime.lanes import filled, where
 
 
 @lean

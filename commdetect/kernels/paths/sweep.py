@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from commdetect.arrays import Array
-from commdetect.kernels.jit import inline
-from commdetect.kernels.lanes import RUN, lane_rows
+from commdetect.core.arrays import Array
 from commdetect.kernels.paths.links import FAR
+from commdetect.kernels.runtime.jit import inline
+from commdetect.kernels.runtime.lanes import RUN, lane_rows
 
 
 class Search(NamedTuple):

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from commdetect.arrays import Array
-from commdetect.kernels.jit import lean
-from commdetect.kernels.lanes import load, store, total, where
+from commdetect.core.arrays import Array
 from commdetect.kernels.paths.links import HALF, ONE
+from commdetect.kernels.runtime.jit import lean
+from commdetect.kernels.runtime.lanes import load, store, total, where
 
 
 @lean

@@ -1,0 +1,1 @@
+"""Numbers that describe a network, judge a grouping of it, or compare several."""

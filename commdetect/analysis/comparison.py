@@ -1,0 +1,201 @@
+"""Several partitions of one network, side by side."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from commdetect.analysis.metrics import cohesion
+from commdetect.core.arrays import Array
+from commdetect.core.choices import EDGE_REMOVAL_METHODS, Method, chosen_methods
+from commdetect.core.errors import InputError, UsageError, require_at_least, some_of
+from commdetect.core.reporting import counted, log
+from commdetect.core.table import Table, returns_frame, row_count, single_row, stacked
+from commdetect.graph.network import Column, Graph, Network, as_network
+from commdetect.methods.divisive.girvan_newman import girvan_newman
+from commdetect.methods.divisive.threshold import aeb_cd, alcde
+from commdetect.methods.multilevel.label_propagation import label_propagation
+from commdetect.methods.multilevel.leiden import leiden
+from commdetect.methods.multilevel.louvain import louvain
+from commdetect.results.agreement import agreement
+from commdetect.results.grouping import Grouping, as_partition, is_labelled, locate, memberships
+from commdetect.results.partition import Partition
+
+_METHODS: dict[Method, Callable[..., Partition]] = {
+    Method.GIRVAN_NEWMAN: girvan_newman,
+    Method.AEB_CD: aeb_cd,
+    Method.ALCDE: alcde,
+    Method.LOUVAIN: louvain,
+    Method.LEIDEN: leiden,
+    Method.LABEL_PROPAGATION: label_propagation,
+}
+
+
+class Truth(NamedTuple):
+    """Known groups for some of a network's nodes."""
+
+    positions: Array
+    groups: Array
+
+    @classmethod
+    def of(cls, network: Network, nodes: list[Hashable], groups: Array, source: str | None = None) -> "Truth":
+        """Keep the nodes of the network that are in exactly one group, and say how many others there were."""
+        found = locate(network, nodes)
+        listings = np.unique(found[found >= 0] << 32 | groups[found >= 0])
+        positions, groups = listings >> 32, listings & 0xFFFFFFFF
+        group_counts = np.bincount(positions, minlength=network.node_count)
+        unknown = list(dict.fromkeys(nodes[row] for row in np.flatnonzero(found < 0)))
+        skipped = {
+            "in no group": np.count_nonzero(group_counts == 0),
+            "in several groups": np.count_nonzero(group_counts > 1),
+            "not in the graph": len(unknown),
+        }
+        account = ", ".join(f"{count:,} {reason}" for reason, count in skipped.items() if count)
+        kept = group_counts[positions] == 1
+        if kept.sum() < min(2, network.node_count):
+            examples = f", such as {some_of(unknown)}" if unknown else ""
+            raise InputError(
+                f"fewer than two of the graph's nodes have one known group ({account}{examples}); "
+                "the truth must use the graph's names",
+                source,
+            )
+        log.info(
+            f"{source or 'truth'}: known groups for {counted(kept.sum(), 'node')}{account and '; skipped '}{account}"
+        )
+        return cls(positions[kept], groups[kept])
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Partitions of `network` by name, in the order of their rows."""
+
+    network: Network
+    partitions: Mapping[str, Partition]
+    truth: Truth | None = None
+    threads: int | None = None
+
+    @classmethod
+    def run(
+        cls,
+        network: Network,
+        methods: str | Iterable[str] | None = None,
+        outside: Sequence[tuple[str, Partition]] = (),
+        truth: Truth | None = None,
+        samples: int | None = None,
+        seed: int = 0,
+        threads: int | None = None,
+    ) -> "Comparison":
+        """Run the `methods`, by default all six, and put the `outside` partitions after them."""
+        chosen = chosen_methods(methods)
+        _check(network, chosen, bool(outside), samples)
+        found = {}
+        # Girvan-Newman runs first, so that any warning of a long wait comes at the start.
+        for method in sorted(chosen, key=list(Method).index):
+            sampling = {"samples": samples} if method in EDGE_REMOVAL_METHODS else {}
+            found[method] = _METHODS[method](network, seed=seed, threads=threads, **sampling)
+        partitions = {method.value: found[method] for method in chosen}
+        for name, partition in outside:
+            while name in partitions:
+                name += "'"
+            partitions[name] = partition
+        return cls(network, partitions, truth, threads)
+
+    def summary_table(self) -> Table:
+        return self._for_each_partition(self._summary_row)
+
+    def agreement_table(self) -> Table:
+        """A row for each pair of partitions."""
+        pairs = list(combinations(self.partitions, 2))
+        scores = [agreement(*(self.partitions[name].labels for name in pair)) for pair in pairs]
+        (firsts, seconds), (nmi, ari) = np.array(pairs, object).reshape(-1, 2).T, np.reshape(scores, (-1, 2)).T
+        return {"method_a": firsts, "method_b": seconds, "nmi": nmi, "ari": ari}
+
+    def shapes_table(self) -> Table:
+        """Each partition's communities, counted by their shape."""
+        from commdetect.graphlets.counts import graphlet_counts
+
+        count_shapes = graphlet_counts.table
+        return self._for_each_partition(lambda partition: count_shapes(self.network, partition=partition, shapes=True))
+
+    def headline(self) -> str:
+        name, best = max(self.partitions.items(), key=lambda named: round(named[1].modularity, 12))
+        return f"highest modularity: {name}, with {best.summary()}" if self.network.edge_count else best.summary()
+
+    def _summary_row(self, partition: Partition) -> Table:
+        row = single_row(
+            communities=len(partition.sizes),
+            singletons=np.count_nonzero(partition.sizes == 1),
+            largest=partition.sizes.max(initial=0),
+            modularity=partition.modularity,
+        )
+        row |= cohesion(partition.community_network(), self.threads)
+        if self.truth is not None:
+            row |= single_row(**agreement(partition.labels[self.truth.positions], self.truth.groups)._asdict())
+        return row
+
+    def _for_each_partition(self, describe: Callable[[Partition], Table]) -> Table:
+        """Stack the partitions' tables under a `method` column. Equal partitions are described once."""
+        described: dict[bytes, Table] = {}
+        tables = []
+        for name, partition in self.partitions.items():
+            if (key := partition.labels.tobytes()) not in described:
+                described[key] = describe(partition)
+            tables.append({"method": np.full(row_count(described[key]), name, object), **described[key]})
+        return stacked(tables)
+
+
+@returns_frame
+def compare(
+    graph: Graph,
+    *,
+    methods: str | Iterable[str] | None = None,
+    partition: "Partition | Sequence[Grouping] | Mapping[str, Grouping] | None" = None,
+    truth: "Grouping | None" = None,
+    samples: int | None = None,
+    seed: int = 0,
+    weight: Column | None = None,
+    length: Column | None = None,
+    threads: int | None = None,
+) -> Table:
+    """A row for each method: its communities, their modularity, and the cohesion of its community network.
+
+    `partition` adds outside results: one, a list of them, or a mapping from row name to partition. `truth` adds the
+    agreement with known groups. `Comparison` also gives the partitions themselves and their agreement in pairs.
+    """
+    network = as_network(graph, weight, length)
+    outside = [(name, as_partition(network, grouping)) for name, grouping in _named(network, partition)]
+    known = None if truth is None else Truth.of(network, *memberships(truth))
+    return Comparison.run(network, methods, outside, known, samples, seed, threads).summary_table()
+
+
+def _named(network: Network, given: Any) -> list[tuple[str, Grouping]]:
+    """Tell one grouping from several by whether its first entry is a community."""
+    if given is None:
+        return []
+    if isinstance(given, Partition):
+        return [(given.method, given)]
+    if is_labelled(given):
+        return [("given", given)]
+    if isinstance(given, Mapping):
+        is_several = all(isinstance(value, Partition) or not isinstance(value, Hashable) for value in given.values())
+        return [(str(name), value) for name, value in given.items()] if is_several else [("given", given)]
+    entries = list(given)
+    if entries and not isinstance(entries[0], Partition | Mapping) and not is_labelled(entries[0]):
+        member = next(iter(entries[0]), None)
+        if isinstance(member, Hashable) and member in network.positions:
+            entries = [entries]
+    return [(getattr(entry, "method", "given"), entry) for entry in entries]
+
+
+def _check(network: Network, methods: list[Method], has_outside: bool, samples: int | None) -> None:
+    require_at_least(1, samples=samples)
+    removers = ",".join(EDGE_REMOVAL_METHODS)
+    removes_edges = [method in EDGE_REMOVAL_METHODS for method in methods]
+    if not methods and not has_outside:
+        raise UsageError("nothing to compare: name some --methods, or add --partition FILE")
+    if samples is not None and not any(removes_edges):
+        raise UsageError(f"--samples applies only to {removers}; add one of them to --methods, or drop it")
+    if network.lengths is not None and not (methods and all(removes_edges)):
+        raise UsageError(f"--length applies only to --methods {removers}; for the others, give strengths with --weight")

@@ -1,0 +1,1 @@
+"""Other machinery that can run our work."""

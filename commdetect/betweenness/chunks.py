@@ -1,0 +1,100 @@
+"""The searches from all the roots, as fixed chunks that threads or a cluster can share without changing the sum."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from commdetect.betweenness.decomposition import Layout
+from commdetect.core.arrays import Array, offsets_of
+from commdetect.core.parallel import map_chunks, threads_that_fit
+from commdetect.kernels.paths.batches import Batches
+from commdetect.kernels.paths.blocks import Blocks
+from commdetect.kernels.paths.scoring import score_batches
+from commdetect.kernels.paths.sweep import SweepSize, new_sweep
+from commdetect.kernels.runtime.lanes import lane_rows
+
+# Work is counted in edges times batches; one unit takes 25 to 300 ns.
+_LEAST_WORK = 25_000
+_WORK_A_CALL = 1_000_000
+_USUAL_CHUNKS, _MOST_CHUNKS = 16, 512
+
+
+class Chunk(NamedTuple):
+    """The batches between the first and the last of `cuts`, whose blocks fill the places from `first` to `stop`."""
+
+    cuts: list[int]
+    first: int
+    stop: int
+    work: int
+
+
+class _Memory(threading.local):
+    """Each thread's own arrays, which do not travel to a cluster."""
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return _Memory, ()
+
+
+@dataclass
+class Scorer:
+    """Everything that a chunk's credits depend on."""
+
+    blocks: Blocks
+    batches: Batches
+    size: SweepSize
+    lengths: Array | None
+    samples: int
+    by_load: bool
+    is_cancelled: bool = False
+    _memory: _Memory = field(default_factory=_Memory)
+
+    def credits(self, chunk: Chunk) -> Array:
+        memory = vars(self._memory)
+        if not memory:
+            memory["sweep"] = new_sweep(self.size, self.lengths)
+        credits = self._attempt(chunk, None)
+        while credits is None:
+            credits = self._attempt(chunk, lane_rows(self.size.nodes, np.int32, self.size.width))
+        return credits
+
+    def _attempt(self, chunk: Chunk, powers: Array | None) -> Array | None:
+        credits = np.zeros(chunk.stop - chunk.first)
+        settings = vars(self._memory)["sweep"], powers, self.samples, self.by_load, credits, chunk.first
+        for first, stop in pairwise(chunk.cuts):
+            if not self.is_cancelled and not score_batches(self.blocks, self.batches, first, stop, *settings):
+                return None
+        return credits
+
+
+Runner = Callable[[Scorer, Sequence[Chunk]], Iterator[Array]]
+"""Yields each chunk's credits, in order."""
+
+
+def on_threads(threads: int | None) -> Runner:
+    def run(scorer: Scorer, chunks: Sequence[Chunk]) -> Iterator[Array]:
+        def cancel() -> None:
+            scorer.is_cancelled = True
+
+        return map_chunks(scorer.credits, chunks, threads_that_fit(threads, scorer.size.most_bytes()), cancel=cancel)
+
+    return run
+
+
+def plan_chunks(layout: Layout, batch_count: int) -> list[Chunk]:
+    """Cut the batches into equal chunks: a few for a small job, and never so many that their results clog a network."""
+    if not batch_count:
+        return []
+    blocks = layout.batches.blocks[:batch_count]
+    edge_counts = layout.blocks.edge_counts[blocks]
+    stops, work = blocks + edge_counts, offsets_of(edge_counts)
+    call_work = min(max(work[-1] // _USUAL_CHUNKS, _LEAST_WORK), _WORK_A_CALL)
+    cuts = sorted({*work.searchsorted(np.arange(0, work[-1], call_work)).tolist(), batch_count})
+    calls = -(-(len(cuts) - 1) // _MOST_CHUNKS)
+    groups = [cuts[start : start + calls + 1] for start in range(0, len(cuts) - 1, calls)]
+    return [
+        Chunk(own, int(blocks[own[0]]), int(stops[own[-1] - 1]), int(work[own[-1]] - work[own[0]])) for own in groups
+    ]

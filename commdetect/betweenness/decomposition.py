@@ -1,0 +1,70 @@
+"""A network cut into biconnected blocks, ready to be searched."""
+
+from functools import cached_property
+
+import numpy as np
+
+from commdetect.betweenness.decimals import integer_lengths
+from commdetect.core.arrays import Array
+from commdetect.graph.network import Network
+from commdetect.kernels.paths.batches import batch_blocks, empty_batches, new_choice
+from commdetect.kernels.paths.blocks import empty_blocks, lay_out_graph, new_walk
+from commdetect.kernels.paths.links import links_of
+from commdetect.kernels.paths.sweep import SweepSize
+from commdetect.kernels.runtime.lanes import MOST_LANES
+
+EVERY_ROOT = 1 << 40
+"""A number of samples that no block exceeds."""
+
+_FEWEST_LANES = 8
+_BYTES_A_THREAD = 2_000_000_000
+
+
+class Layout:
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.graph = links_of(network.adjacency, network.sources, network.targets)
+        self.walk = new_walk(network.node_count, network.edge_count)
+        self.blocks = empty_blocks(network.edge_count)
+        lay_out_graph(self.graph, self.walk, self.blocks)
+        self.first_places = np.flatnonzero(self.blocks.edge_counts)
+
+        # Fewer lanes are slower, but keep a thread's memory in bounds on a huge block.
+        most_nodes, most_edges = (int(counts.max(initial=1)) for counts in self.block_sizes())
+        size = SweepSize(most_nodes, most_edges, MOST_LANES)
+        while size.width > _FEWEST_LANES and size.most_bytes() > _BYTES_A_THREAD:
+            size = size._replace(width=size.width // 2)
+        self.sweep_size = size
+        self.batches = empty_batches(network.edge_count, size.width)
+        self.choice = new_choice(size.nodes)
+
+    def block_sizes(self) -> tuple[Array, Array]:
+        """The numbers of nodes and of edges in each block."""
+        return self.blocks.node_counts[self.first_places], self.blocks.edge_counts[self.first_places]
+
+    @cached_property
+    def lengths(self) -> Array | None:
+        network = self.network
+        return None if network.lengths is None else integer_lengths(network.lengths, network.node_count)[0]
+
+    @cached_property
+    def bridges(self) -> Array:
+        """The places of the edges that lie on no cycle."""
+        return self.first_places[self.blocks.edge_counts[self.first_places] == 1]
+
+    def batch_roots(
+        self, first: int, stop: int, samples: int | None, stream: Array, weights: Array | None = None
+    ) -> int:
+        """Fill `batches` for the blocks in these places, and return how many there are.
+
+        `weights` says what each node stands for as a root, if not for itself.
+        """
+        blocks = self.blocks if weights is None else self.blocks._replace(weights=weights)
+        return batch_blocks(blocks, first, stop, samples, stream, self.choice, self.batches)
+
+    def edge_scores(self, by_place: Array) -> Array:
+        """Put scores into edge order. By any measure, a bridge scores the number of pairs that it separates."""
+        by_place[self.bridges] = self.blocks.weights[2 * self.bridges] * self.blocks.weights[2 * self.bridges + 1]
+        scores = np.empty(len(by_place))
+        scores[self.blocks.edges] = by_place
+        return scores

@@ -1,0 +1,94 @@
+"""The betweenness tables."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from commdetect.betweenness.decomposition import Layout
+from commdetect.betweenness.edge_scores import Scoring
+from commdetect.betweenness.one_root import credits_from
+from commdetect.core.arrays import Array, ranked
+from commdetect.core.choices import Measure
+from commdetect.core.errors import UsageError, require_at_least
+from commdetect.core.parallel import map_chunks
+from commdetect.core.reporting import log
+from commdetect.core.table import Table, returns_frame, select_rows, values_of
+from commdetect.graph.network import Column, Graph, Network, as_network
+from commdetect.kernels.graph.ties import common_and_span
+
+_ROUNDING_NOISE = 1e-12
+_TIE_CHUNKS, _LEAST_TIES_A_CHUNK = 256, 2000
+
+
+@returns_frame
+def edge_betweenness(
+    graph: Graph,
+    *,
+    measure: str = "shortest-path",
+    top: int | None = None,
+    normalize: bool = False,
+    samples: int | None = None,
+    per_node: bool = False,
+    root: Hashable | None = None,
+    ties: bool = False,
+    weight: Column | None = None,
+    length: Column | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    client: Any = None,
+) -> Table:
+    """Each edge's score, summed over all pairs of nodes, highest first.
+
+    `measure` is shortest-path, load, random-walk or networkx-load. `top` keeps the first rows, and `normalize` divides
+    by the number of pairs. `samples` estimates from that many random roots. `per_node` scores nodes instead, `ties`
+    adds each edge's overlap and span, and `root` shows the paths, flows and credits from that one node. `client` is a
+    `distributed.Client` whose workers share the roots.
+    """
+    network = as_network(graph, weight, length)
+    scoring = Scoring(Measure(measure), samples, seed, threads, client)
+    require_at_least(0, top=top)
+    if network.weights is not None and scoring.measure != Measure.RANDOM_WALK:
+        raise UsageError("paths are measured by distance, not strength: use --length, or --measure random-walk")
+    if root is not None:
+        if normalize or per_node or ties or scoring != Scoring(seed=seed, threads=threads):
+            raise UsageError("--root shows one exact shortest-path search; it goes only with --length and --top")
+        return select_rows(credits_from(network, root), slice(top))
+    if per_node and (ties or scoring.measure == Measure.NETWORKX_LOAD):
+        raise UsageError("--ties and networkx-load describe edges; drop them or --per-node")
+
+    layout = Layout(network)
+    scores = scoring.scores(layout)
+    scoring.mention_estimate()
+    scores = _node_scores(network, scores) if per_node else scores
+    rows = ranked(scores)[0][:top]
+    scores = scores[rows]
+    if normalize:
+        others = network.node_count - per_node
+        scores /= max(others * (others - 1) / 2, 1)
+    names: Table = {"node": network.node_column(rows)} if per_node else network.edge_columns(rows)
+    if len(rows):
+        leader = " - ".join(str(values_of(column[:1])[0]) for column in names.values())
+        log.info(f"highest {scoring.measure} betweenness: {leader}, with {scores[0]:.6g}")
+    return names | {"betweenness": scores} | (_tie_columns(layout, rows, threads) if ties else {})
+
+
+def _node_scores(network: Network, edge_scores: Array) -> Array:
+    """What passes through a node uses two of its edges, and each pair that ends there uses one."""
+    touching = network.node_totals(edge_scores)
+    passing = (touching - (np.bincount(network.components)[network.components] - 1)) / 2
+    return np.where(passing > _ROUNDING_NOISE * touching, passing, 0.0)
+
+
+def _tie_columns(layout: Layout, edges: Array, threads: int | None) -> Table:
+    network = layout.network
+    sources, targets = network.sources[edges], network.targets[edges]
+    on_cycles = np.flatnonzero(np.isin(edges, layout.blocks.edges[layout.bridges], invert=True, kind="table"))
+    chunks = np.array_split(on_cycles, min(len(on_cycles) // _LEAST_TIES_A_CHUNK + 1, _TIE_CHUNKS))
+    found = map_chunks(
+        lambda rows: common_and_span(network.adjacency, sources[rows], targets[rows]), chunks, threads, "Finding spans"
+    )
+    common, spans = np.zeros(len(edges)), np.full(len(edges), None)
+    common[on_cycles], spans[on_cycles] = np.hstack(list(found))
+    others = network.degrees[sources] + network.degrees[targets] - 2 - common
+    return {"overlap": common / np.maximum(others, 1), "span": spans}

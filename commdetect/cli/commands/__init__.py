@@ -1,0 +1,1 @@
+"""Each command parses its options, calls one library function and returns the result."""

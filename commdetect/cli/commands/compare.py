@@ -1,0 +1,54 @@
+"""The command that runs several methods and sets their results side by side."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from commdetect.cli.command import command
+from commdetect.cli.job import Job, check_groups
+from commdetect.cli.options import Groups, Reads, Samples, Writes, file_option
+from commdetect.cli.report import write_report
+from commdetect.core.choices import Method, chosen_methods
+from commdetect.core.reporting import log
+
+if TYPE_CHECKING:
+    from commdetect.core.table import Table
+
+
+@command(example="network.tsv --methods aeb-cd,leiden --truth known.tsv")
+def compare(
+    job: Job,
+    methods: Annotated[
+        str | None, Option(metavar="A,B", help=f"Some of {', '.join(Method)}, or none. By default, all.")
+    ] = None,
+    partition: Annotated[list[str] | None, file_option("Add a row for an outside result. Repeatable."), Reads()] = None,
+    truth: Annotated[str | None, file_option("Known groups; adds each row's NMI and ARI with them."), Reads()] = None,
+    groups: Groups = False,
+    samples: Samples = None,
+    agreement: Annotated[Path | None, file_option("Also write the NMI and ARI of each pair of rows."), Writes()] = None,
+    shapes: Annotated[Path | None, file_option("Also write each row's communities by shape."), Writes()] = None,
+    report: Annotated[
+        Path | None, file_option("Also write one self-contained .html page."), Writes(("html", "htm"))
+    ] = None,
+) -> "Table":
+    """Run the six methods, and compare their modularity and the cohesion of their community networks."""
+    from commdetect.analysis.comparison import Comparison, Truth
+    from commdetect.formats.read.partitions import read_memberships, read_partition
+
+    chosen = chosen_methods(methods)
+    check_groups(groups, partition or truth, "--partition FILE or --truth FILE")
+    network, options = job.network, job.options
+    outside = [("stdin" if path == "-" else path, read_partition(path, network, groups)) for path in partition or ()]
+    known = None if truth is None else Truth.of(network, *read_memberships(truth, network, groups), truth)
+    comparison = Comparison.run(network, chosen, outside, known, samples, options.seed, options.threads)
+    if agreement:
+        job.write(agreement, comparison.agreement_table())
+    if shapes:
+        job.write(shapes, comparison.shapes_table())
+    if report:
+        write_report(
+            job, comparison, report, methods=methods, partition=partition, truth=truth, groups=groups, samples=samples
+        )
+    log.info(comparison.headline())
+    return comparison.summary_table()

@@ -1,0 +1,70 @@
+"""The command that counts graphlets."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from commdetect.cli.command import command
+from commdetect.cli.job import Job
+from commdetect.cli.options import Groups, Plot, ReadOptions, Reads, file_option
+from commdetect.core.errors import UsageError
+from commdetect.core.reporting import counted, log
+
+if TYPE_CHECKING:
+    from commdetect.core.table import Table
+
+
+@command(example="network.tsv --orbits -o orbits.csv", needs_graph=False)
+def graphlets(
+    job: Job,
+    size: Annotated[int, Option(min=2, max=5, help="The most nodes that a graphlet has.")] = 5,
+    orbits: Annotated[bool, Option("--orbits", help="A row for each node: its count in each orbit.")] = False,
+    partition: Annotated[str | None, file_option("Keep only the edges inside these communities."), Reads()] = None,
+    groups: Groups = False,
+    shapes: Annotated[bool, Option("--shapes", help="Count whole components by their shape.")] = False,
+    catalog: Annotated[bool, Option("--catalog", help="Describe the graphlets themselves; needs no GRAPH.")] = False,
+    plot: Plot = None,
+) -> "Table":
+    """Count the connected shapes of 2 to 5 nodes in a network, exactly, in total or for each node."""
+    if orbits + shapes + catalog > 1:
+        raise UsageError("--orbits, --shapes and --catalog are different tables: ask for one at a time")
+    if catalog:
+        if job.source is not None or partition is not None or groups or job.reading != ReadOptions():
+            raise UsageError(
+                "--catalog describes the graphlets themselves: give it no graph, partition or their options"
+            )
+        return _catalog(job, size, plot)
+    for option in ("weight", "length"):
+        if getattr(job.reading, option) is not None:
+            raise UsageError(f"graphlets have no edge values: drop --{option}, or choose edges with --min COLUMN=VALUE")
+
+    from commdetect.core.table import values_of
+    from commdetect.graphlets.counts import graphlet_counts, orbit_counts
+
+    given = job.given_partition(partition, groups)
+    network, threads = job.network, job.options.threads
+    if plot or not orbits:
+        table = graphlet_counts.table(network, size=size, partition=given, shapes=shapes, threads=threads)
+    if plot:
+        from commdetect.pictures.graphlets import counts_picture
+
+        title = "Components by shape" if shapes else f"Graphlets of up to {size} nodes"
+        job.save(plot, counts_picture(table, title + ", inside communities" * (given is not None)))
+    if orbits:
+        table = orbit_counts.table(network, size=size, partition=given, threads=threads)
+        log.info(f"{counted(len(table) - 1, 'orbit')} for {counted(network.node_count, 'node')}")
+        return table
+    total = sum(values_of(table["count"]).tolist())
+    log.info(counted(total, "component") if shapes else f"{counted(total, 'graphlet')} of up to {size} nodes")
+    return table
+
+
+def _catalog(job: Job, size: int, plot: Path | None) -> "Table":
+    from commdetect.graphlets.properties import graphlet_catalog
+
+    if plot:
+        from commdetect.pictures.graphlets import catalogue_picture
+
+        job.save(plot, catalogue_picture(size))
+    return graphlet_catalog.table(size=size)

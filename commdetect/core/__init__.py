@@ -1,0 +1,1 @@
+"""Small pieces that every layer uses. None knows what a graph is."""

@@ -1,0 +1,76 @@
+"""The names that people and programs give to the two endpoint columns."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from commdetect.formats.read.listing import squashed
+
+_FIRM_PAIRS = [("source", "target"), ("from", "to"), ("bait", "prey")]
+_PAIRS = [
+    *_FIRM_PAIRS,
+    *((first, second) for first in ("source", "src") for second in ("destination", "dest", "dst", "tgt", "trg")),
+    *(("origin", second) for second in ("destination", "dest")),
+    *(("sender", second) for second in ("receiver", "recipient")),
+    *((first, "target") for first in ("src", "tf", "regulator", "drug")),
+    ("start", "end"),
+    ("head", "tail"),
+    ("parent", "child"),
+    ("subject", "object"),
+    ("ego", "alter"),
+    ("citing", "cited"),
+    ("follower", "followee"),
+    ("ligand", "receptor"),
+]
+_NUMBERINGS = [("1", "2"), ("a", "b"), ("i", "j"), ("x", "y"), ("u", "v")]
+
+_NOUNS = (
+    "node|vertex|protein|gene|interactor|participant|partner|symbol|name|label|id|user|person|author|character|actor|"
+    "item|word|entity|species|member|city|country|station|airport|account|"
+    "official|preferred|systematic|string|ensembl|entrez|uniprot|biogrid|numeric"
+)
+_WORDS = f"(?:(?:{_NOUNS})s?)*"
+_SIDE = "|".join(sorted({side for pair in _PAIRS for side in pair}, key=lambda side: (-len(side), side)))
+_SIDED_TITLE = re.compile(f"({_WORDS})({_SIDE})s?({_WORDS})|((?:{_NOUNS})s?{_WORDS})([12abijxyuv])({_WORDS})")
+_R_DEFAULTS = [["V1", "V2"], ["X1", "X2"], ["Var1", "Var2"], ["Column1", "Column2"]]
+_CYPHER_PROPERTIES = re.compile(r"[a-z][0-9]?\.(name|title|id),[a-z][0-9]?\.(name|title|id)")
+_NEO4J_ID_SPACE = re.compile(r"\(.+\)$")
+_LONGEST_TITLE, _MOST_COLUMNS = 60, 200
+
+
+class EndpointTitles(NamedTuple):
+    columns: tuple[int, int]
+    firm: bool
+    """Whether the titles are all but never the names of nodes."""
+
+
+def find_endpoint_titles(cells: Sequence[str]) -> EndpointTitles | None:
+    """The pair of cells that best reads as the titles of an edge's ends."""
+    if list(cells[:2]) in _R_DEFAULTS or _CYPHER_PROPERTIES.fullmatch(",".join(cells[:2])):
+        return EndpointTitles((0, 1), firm=False)
+    columns: dict[tuple[str, str], int] = {}
+    for column, cell in enumerate(cells[:_MOST_COLUMNS]):
+        if 1 < len(cell) <= _LONGEST_TITLE and (
+            parts := _SIDED_TITLE.fullmatch(squashed(_NEO4J_ID_SPACE.sub("", cell) if cell[0] == ":" else cell))
+        ):
+            before, side, after = (part for part in parts.groups() if part is not None)
+            columns.setdefault((side, before + after), column)
+    candidates = []
+    for (side, words), column in columns.items():
+        for pair in _PAIRS + _NUMBERINGS:
+            other = columns.get((pair[1], words)) if side == pair[0] else None
+            if other is None:
+                continue
+            in_front = {column, other} == {0, 1}
+            if in_front or words or side != "start":  # further right, start and end are times
+                preference = (not in_front, words != "", "symbol" not in words, "name" not in words, len(words), column)
+                candidates.append((preference, EndpointTitles((column, other), in_front and pair in _FIRM_PAIRS)))
+    return min(candidates)[1] if candidates else _pair_in_front(cells)
+
+
+def _pair_in_front(cells: Sequence[str]) -> EndpointTitles | None:
+    """Titles like `source_subreddit, target_subreddit` and `Bait, Prey gene`, in the first two columns."""
+    if len(cells) < 2:
+        return None
+    sides = tuple(re.split(r"[\W_]", cell.casefold().strip(" _"), maxsplit=1)[0] for cell in cells[:2])
+    return EndpointTitles((0, 1), firm=False) if sides in _FIRM_PAIRS else None

@@ -1,0 +1,53 @@
+"""Write a table as an .xlsx workbook in which names stay text and integers stay exact."""
+
+import io
+import math
+from typing import Any, BinaryIO
+
+import xlsxwriter
+
+from commdetect.core.errors import InputError
+from commdetect.core.table import Table, row_count, select_rows, values_of
+from commdetect.formats.read.tables.workbooks import CREATOR, SHEET_ROWS
+
+_LONGEST_TEXT = 32_767
+_EXACT_INTEGERS = 10**15
+_ROWS_A_BLOCK = 10_000
+
+
+def write_workbook(table: Table, stream: BinaryIO) -> None:
+    if (rows := row_count(table)) >= SHEET_ROWS:
+        raise InputError(f"a sheet holds {SHEET_ROWS - 1:,} rows and the result has {rows:,}; write it as .csv")
+    archive = io.BytesIO()
+    with xlsxwriter.Workbook(archive, {"constant_memory": True}) as book:
+        book.set_properties({"author": CREATOR})
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        # The text format keeps a name text even after someone edits its cell.
+        as_text, bold = book.add_format({"num_format": "@"}), book.add_format({"bold": True})
+        for column, title in enumerate(table):
+            sheet.set_column(column, column, max(len(title) + 2, 12))
+            _write_cell(sheet, 0, column, title, bold)
+        for top in range(0, rows, _ROWS_A_BLOCK):
+            block = select_rows(table, slice(top, top + _ROWS_A_BLOCK)).values()
+            for row, cells in enumerate(zip(*(values_of(column).tolist() for column in block), strict=True), top + 1):
+                for column, cell in enumerate(cells):
+                    _write_cell(sheet, row, column, cell, as_text)
+    stream.write(archive.getbuffer())
+
+
+def _write_cell(sheet: Any, row: int, column: int, cell: object, text_format: Any) -> None:
+    if isinstance(cell, bool):
+        sheet.write_boolean(row, column, cell)
+    elif (isinstance(cell, int) and abs(cell) < _EXACT_INTEGERS) or (isinstance(cell, float) and math.isfinite(cell)):
+        sheet.write_number(row, column, cell)
+    elif cell is not None and cell == cell:
+        text = str(cell)
+        if len(text) > _LONGEST_TEXT:
+            raise InputError(
+                f"the name {text[:20]!r}... is too long for a spreadsheet's cell; write the result as .csv"
+            )
+        if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own markup
+            sheet.write_rich_string(row, column, text[0], text[1], text[2:], text_format)
+        else:
+            sheet.write_string(row, column, text, text_format)

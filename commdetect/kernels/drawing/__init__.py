@@ -1,0 +1,1 @@
+"""Kernels that place nodes on a page."""

@@ -1,0 +1,1 @@
+"""Kernels for random walks and currents."""

@@ -1,0 +1,1 @@
+"""Adjacency, components, distances and other passes over a whole graph."""

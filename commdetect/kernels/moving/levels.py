@@ -1,0 +1,226 @@
+"""The weighted graphs that Louvain and Leiden climb through, and the aggregation that makes one from another.
+
+Weights are integers, so that no sum drifts however often nodes move. Edges to one community are added up in a dense
+tally with a list of the entries in use, and each thread writes its rows into space set aside for it (Sahu 2024,
+"GVE-Leiden").
+"""
+
+from collections.abc import Callable
+from itertools import pairwise
+from math import frexp
+from typing import NamedTuple
+
+import numpy as np
+
+from commdetect.core.arrays import Array, offsets_of
+from commdetect.core.parallel import map_chunks
+from commdetect.kernels.graph.adjacency import Adjacency
+from commdetect.kernels.runtime.bits import bit_length, prefetch
+from commdetect.kernels.runtime.jit import inline, kernel
+from commdetect.kernels.runtime.randomness import random_below
+
+_WEIGHT_BITS = 60
+_SLOTS_WORTH_A_THREAD = 200_000
+_FEWEST_RUNS = 4096
+_LONGEST_RUN = 64
+_FEWEST_TIERED_NODES = 1000
+_NODES_THAT_STAY_IN_CACHE = 100_000
+
+
+class Level(NamedTuple):
+    """Node v owns the slots `starts[v]` up to `stops[v]`, each with a neighbour and a weight.
+
+    `weights` is empty if all are 1. Edges inside a node have no slots, but count towards its strength.
+    """
+
+    starts: Array
+    stops: Array
+    neighbours: Array
+    weights: Array
+    strengths: Array
+
+    def singletons(self) -> Array:
+        """The labels that put each node in a community of its own."""
+        return np.arange(len(self.starts), dtype=np.uint32)
+
+
+class Groups(NamedTuple):
+    """Group g has the nodes `members[offsets[g]]` up to `members[offsets[g + 1]]`; `labels` gives each node's group.
+
+    `slots_before[g]` counts the slots of the groups before g.
+    """
+
+    labels: Array
+    members: Array
+    offsets: Array
+    slots_before: Array
+
+    @property
+    def size(self) -> int:
+        return len(self.offsets) - 1
+
+
+def base_level(adjacency: Adjacency, edge_weights: Array | None) -> Level:
+    starts, stops = adjacency.offsets[:-1], adjacency.offsets[1:]
+    if edge_weights is None or not len(edge_weights):
+        return Level(starts, stops, adjacency.neighbours, np.empty(0, np.int64), (stops - starts).astype(np.int64))
+    weights = _as_integers(edge_weights)[adjacency.edges]
+    return Level(starts, stops, adjacency.neighbours, weights, np.diff(offsets_of(weights)[adjacency.offsets]))
+
+
+def _as_integers(weights: Array) -> Array:
+    """Scale by the power of two that brings the total just under 2**60. No edge is rounded away."""
+    below_one = np.ldexp(weights, -frexp(weights.max())[1])
+    return np.ceil(np.ldexp(below_one, _WEIGHT_BITS - frexp(below_one.sum())[1])).astype(np.int64).clip(min=1)
+
+
+@inline
+def weight_at(weights: Array, slot: int) -> int:
+    return weights[slot] if len(weights) else 1
+
+
+@inline
+def tally_neighbours(level: Level, node: int, labels: Array, tally: Array, touched: Array, count: int) -> int:
+    """Add the node's edges to `tally` by the label at their far end. New labels extend the `count` in `touched`."""
+    for slot in range(level.starts[node], level.stops[node]):
+        label = labels[level.neighbours[slot]]
+        so_far = tally[label]
+        touched[np.uint64(count)] = label
+        count += so_far == 0
+        tally[label] = so_far + weight_at(level.weights, slot)
+    return count
+
+
+@inline
+def look_ahead(level: Level, nodes: Array, position: int, labels: Array, tally: Array, totals: Array) -> None:
+    """Start the loads that the next few `nodes` will need, which no processor could foresee.
+
+    Each load needs the one before, so they are staged: bounds, slots, the neighbours' labels, and what those index.
+    """
+    node = _ahead(nodes, position, 12)
+    prefetch(level.starts, node)
+    prefetch(level.stops, node)
+    node = _ahead(nodes, position, 6)
+    prefetch(level.neighbours, level.starts[node])
+    if len(level.weights):
+        prefetch(level.weights, level.starts[node])
+    if len(labels) < _NODES_THAT_STAY_IN_CACHE:
+        return
+    prefetch(level.neighbours, level.stops[node])
+    node = _ahead(nodes, position, 3)
+    prefetch(level.strengths, node)
+    for slot in range(level.starts[node], level.stops[node]):
+        prefetch(labels, level.neighbours[slot])
+    node = _ahead(nodes, position, 1)
+    for slot in range(level.starts[node], level.stops[node]):
+        label = labels[level.neighbours[slot]]
+        prefetch(tally, label)
+        prefetch(totals, label)
+
+
+@inline
+def _ahead(nodes: Array, position: int, distance: int) -> int:
+    return nodes[np.uint64(min(position + distance, len(nodes) - 1))]
+
+
+@kernel
+def visiting_order(level: Level, stream: Array, hubs_last: bool) -> Array:
+    """The nodes in random order. A large level is shuffled in short runs, whose slots lie together in memory.
+
+    With `hubs_last`, that order holds only among degrees with equally many binary digits. A hub then chooses between
+    groups that have formed around it, and not between single neighbours that all look alike. A small level
+    stays fully random even so, since varied trials are what finds its best partition.
+    """
+    node_count = len(level.starts)
+    run_length = min(node_count // _FEWEST_RUNS + 1, _LONGEST_RUN)
+    runs = np.zeros(-(-node_count // run_length), np.uint32)
+    for run in range(len(runs)):
+        other = random_below(stream, run + 1)
+        runs[run] = runs[other]
+        runs[other] = run
+    tiered = hubs_last and node_count >= _FEWEST_TIERED_NODES
+    tiers = np.zeros(node_count, np.uint32)
+    cursors = np.zeros(34, np.uint32)
+    for node in range(node_count):
+        tiers[node] = bit_length(level.stops[node] - level.starts[node]) * tiered
+        cursors[tiers[node] + 1] += 1
+    for tier in range(1, len(cursors)):
+        cursors[tier] += cursors[tier - 1]
+    order = np.empty(node_count, np.uint32)
+    for run in range(len(runs)):
+        for node in range(runs[run] * run_length, min((runs[run] + 1) * run_length, node_count)):
+            order[cursors[tiers[node]]] = node
+            cursors[tiers[node]] += 1
+    return order
+
+
+@kernel
+def group_nodes(level: Level, labels: Array, order: Array) -> Groups:
+    """Number the labels in use by their first appearance in `order`, and list each one's nodes in that order."""
+    numbers = np.zeros(len(labels), np.uint32)
+    renumbered = np.empty(len(labels), np.uint32)
+    offsets = np.zeros(len(labels) + 2, np.uint32)
+    slots_before = np.zeros(len(labels) + 1, np.uint32)
+    count = 0
+    for node in order:
+        label = labels[node]
+        if numbers[label] == 0:
+            count += 1
+            numbers[label] = count
+        number = numbers[label]
+        renumbered[node] = number - 1
+        offsets[number + 1] += 1
+        slots_before[number] += level.stops[node] - level.starts[node]
+    for group in range(count):
+        offsets[group + 2] += offsets[group + 1]
+        slots_before[group + 1] += slots_before[group]
+    members = np.empty(len(labels), np.uint32)
+    for node in order:
+        cursor = renumbered[node] + 1
+        members[offsets[cursor]] = node
+        offsets[cursor] += 1
+    return Groups(renumbered, members, offsets[: count + 1], slots_before[: count + 1])
+
+
+def over_groups(groups: Groups, work: Callable[[int, int], None], threads: int) -> None:
+    """Call `work(first, stop)` on ranges of groups with about equally many slots. Groups must not affect each other."""
+    slots = int(groups.slots_before[-1])
+    shares = min(threads, slots // _SLOTS_WORTH_A_THREAD)
+    if shares < 2:
+        return work(0, groups.size)
+    cuts = groups.slots_before.searchsorted(np.arange(shares, dtype=np.uint32) * (slots // shares)).tolist()
+    list(map_chunks(lambda bounds: work(*bounds), list(pairwise([*cuts, groups.size])), threads))
+
+
+def aggregate(level: Level, groups: Groups, threads: int) -> Level:
+    """The level that has a node for each group."""
+    room = int(groups.slots_before[-1])
+    starts, stops = np.empty((2, groups.size), np.uint32)
+    coarse = Level(starts, stops, np.empty(room, np.uint32), np.empty(room, np.int64), np.empty(groups.size, np.int64))
+    over_groups(groups, lambda first, stop: _aggregate(level, groups, first, stop, coarse), threads)
+    return coarse
+
+
+@kernel
+def _aggregate(level: Level, groups: Groups, first: int, stop: int, coarse: Level) -> None:
+    tally = np.zeros(len(coarse.starts), np.int64)
+    touched = np.empty(len(coarse.starts) + 1, np.uint32)
+    slot = np.uint64(groups.slots_before[first])
+    for group in range(first, stop):
+        tally[group] = 1  # as if already listed, which leaves out the edges inside
+        count = strength = 0
+        for position in range(groups.offsets[group], groups.offsets[group + 1]):
+            look_ahead(level, groups.members, position, groups.labels, tally, tally)
+            node = groups.members[position]
+            strength += level.strengths[node]
+            count = tally_neighbours(level, node, groups.labels, tally, touched, count)
+        tally[group] = 0
+        coarse.starts[group] = slot
+        for index in range(count):
+            neighbour = touched[index]
+            coarse.neighbours[slot] = neighbour
+            coarse.weights[slot] = tally[neighbour]
+            tally[neighbour] = 0
+            slot += np.uint64(1)
+        coarse.stops[group] = slot
+        coarse.strengths[group] = strength

@@ -1,0 +1,223 @@
+"""Short vectors with one lane for each of several searches, and bit masks that choose among the lanes.
+
+The operations are LLVM's generic vector instructions, which become AVX-512, AVX2, SSE or NEON as the processor
+allows. A table of `lane_rows` has its width in its dtype, so the same source compiles for any width. Inside a kernel,
+`load` gives a vector; + - * / work lane by lane, and a number stands for that number in every lane.
+"""
+
+import operator
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from commdetect.core.arrays import Array
+
+MOST_LANES = 32
+"""A mask fills half a word, which leaves the other half for saying what it belongs to."""
+
+_CACHE_LINE = 64
+
+
+@cache
+def _row_dtype(element: type, width: int) -> np.dtype:
+    return np.dtype([("lanes", element, (width,))])
+
+
+def lane_rows(count: int, element: type, width: int) -> Array:
+    """An uninitialised table of vectors, placed so that none straddles more cache lines than it must."""
+    return line_aligned(count, _row_dtype(element, width), np.empty)
+
+
+def line_aligned(count: int, dtype: np.dtype, allocate: Callable[..., Array]) -> Array:
+    """An array from `np.empty` or `np.zeros` that starts at a cache line."""
+    memory = allocate(count * dtype.itemsize + _CACHE_LINE, np.uint8)
+    return np.ndarray(count, dtype, memory, -memory.ctypes.data % _CACHE_LINE)
+
+
+class _Vector(types.Type):
+    def __init__(self, element: Any, width: int) -> None:
+        self.element, self.width = element, width
+        super().__init__(f"Vector({element}, {width})")
+
+    @property
+    def is_float(self) -> bool:
+        return isinstance(self.element, types.Float)
+
+
+@register_model(_Vector)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: _Vector) -> None:
+        super().__init__(manager, vector, ir.VectorType(manager.lookup(vector.element).get_value_type(), vector.width))
+
+
+def _vector_in(rows: Any) -> _Vector:
+    lanes = rows.dtype.typeof("lanes")
+    return _Vector(lanes.dtype, lanes.shape[0])
+
+
+def _first_vector(*operands: Any) -> Any:
+    return next((operand for operand in operands if isinstance(operand, _Vector)), None)
+
+
+def _spread(context: Any, builder: Any, value: Any, kind: Any, vector: _Vector) -> Any:
+    """`value` as a `vector`: a number is repeated, and integers become floats where those are wanted."""
+    layout = context.get_value_type(vector)
+    if isinstance(kind, _Vector):
+        return value if kind == vector else builder.sitofp(value, layout)
+    first = builder.insert_element(layout(None), context.cast(builder, value, kind, vector.element), cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, vector.width)(None))
+
+
+def _operands(context: Any, builder: Any, values: Any, kinds: Any) -> list[Any]:
+    """Bring operands to the type of the first vector among them."""
+    return [_spread(context, builder, *pair, _first_vector(*kinds)) for pair in zip(values, kinds, strict=True)]
+
+
+def _row_address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+    row = context.cast(builder, arguments[1], signature.args[1], types.intp)
+    layout = context.get_value_type(_vector_in(signature.args[0]))
+    return builder.gep(builder.bitcast(data, layout.as_pointer()), [row], inbounds=True)
+
+
+@intrinsic
+def load(typing_context: Any, rows: Any, row: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_row_address(context, builder, signature, arguments), align=4)
+
+    return _vector_in(rows)(rows, row), generate
+
+
+@intrinsic
+def store(typing_context: Any, rows: Any, row: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        vector = _spread(context, builder, arguments[2], value, _vector_in(rows))
+        builder.store(vector, _row_address(context, builder, signature, arguments), align=4)
+
+    return types.none(rows, row, value), generate
+
+
+@intrinsic
+def filled(typing_context: Any, rows: Any, number: Any) -> Any:
+    """A vector of the kind that `rows` holds, with `number` in every lane."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _spread(context, builder, arguments[1], number, signature.return_type)
+
+    return _vector_in(rows)(rows, number), generate
+
+
+@intrinsic
+def pick(typing_context: Any, vector: Any, lane: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.extract_element(*arguments)
+
+    return vector.element(vector, lane), generate
+
+
+@intrinsic
+def where(typing_context: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
+    """`chosen` in the lanes whose bit is set in `mask`, and `otherwise` in the rest."""
+    vector = _first_vector(chosen, otherwise)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        bits = builder.trunc(arguments[0], ir.IntType(vector.width))
+        flags = builder.bitcast(bits, ir.VectorType(cgutils.bool_t, vector.width))
+        return builder.select(flags, *_operands(context, builder, arguments[1:], (chosen, otherwise)))
+
+    return vector(types.uint64, chosen, otherwise), generate
+
+
+@intrinsic
+def add_capped(typing_context: Any, left: Any, right: Any) -> Any:
+    """The sum, which for integers stops at the largest value that they can hold."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        if left.is_float:
+            return builder.fadd(*arguments)
+        layout, name = arguments[0].type, f"llvm.sadd.sat.v{left.width}i{left.element.bitwidth}"
+        function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(layout, [layout, layout]), name)
+        return builder.call(function, arguments)
+
+    return left(left, right), generate
+
+
+RUN = 8
+
+
+@intrinsic
+def store_run(typing_context: Any, words: Any, index: Any, first: Any) -> Any:
+    """Write RUN words from `words[index]` on: `first`, and then each with 1 more in its upper half."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        run = _spread(context, builder, arguments[2], types.uint64, _Vector(types.uint64, RUN))
+        address = builder.gep(context.make_array(words)(context, builder, arguments[0]).data, [arguments[1]])
+        steps = run.type([step << 32 for step in range(RUN)])
+        builder.store(builder.add(run, steps), builder.bitcast(address, run.type.as_pointer()), align=8)
+
+    return types.none(words, types.int64, types.uint64), generate
+
+
+def _comparison(symbol: str) -> Any:
+    @intrinsic
+    def compare(typing_context: Any, left: Any, right: Any) -> Any:
+        vector = _first_vector(left, right)
+
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            instruction = builder.fcmp_ordered if vector.is_float else builder.icmp_signed
+            flags = instruction(symbol, *_operands(context, builder, arguments, (left, right)))
+            return builder.zext(builder.bitcast(flags, ir.IntType(vector.width)), ir.IntType(64))
+
+        return types.uint64(left, right), generate
+
+    return compare
+
+
+less = _comparison("<")
+equal = _comparison("==")
+
+
+def _reduction(combine: Callable[[Any, Any, Any], Any]) -> Any:
+    """Fold a vector in halves, which fixes the order of a float sum on every processor."""
+
+    @intrinsic
+    def reduce(typing_context: Any, vector: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            value, half = arguments[0], vector.width // 2
+            while half:
+                indices = ir.VectorType(cgutils.int32_t, half)
+                halves = (indices(list(range(start, start + half))) for start in (0, half))
+                value = combine(builder, *(builder.shuffle_vector(value, value, lanes) for lanes in halves))
+                half //= 2
+            return builder.extract_element(value, cgutils.int32_t(0))
+
+        return vector.element(vector), generate
+
+    return reduce
+
+
+total = _reduction(lambda builder, left, right: builder.fadd(left, right))
+smallest = _reduction(lambda builder, left, right: builder.select(builder.icmp_signed("<", left, right), left, right))
+
+
+def _define_operator(function: Any, on_floats: str, on_integers: str) -> None:
+    type_callable(function)(lambda context: lambda left, right: _first_vector(left, right))
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        instruction = getattr(builder, on_floats if signature.return_type.is_float else on_integers)
+        return instruction(*_operands(context, builder, arguments, signature.args))
+
+    for kinds in (_Vector, _Vector), (_Vector, types.Number), (types.Number, _Vector):
+        lower_builtin(function, *kinds)(generate)
+
+
+_define_operator(operator.add, "fadd", "add")
+_define_operator(operator.sub, "fsub", "sub")
+_define_operator(operator.mul, "fmul", "mul")
+_define_operator(operator.truediv, "fdiv", "sdiv")

@@ -1,1 +1,0 @@
-"""Numbers that describe a network or a partition of it."""

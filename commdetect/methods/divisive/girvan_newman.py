@@ -1,0 +1,89 @@
+"""Girvan and Newman's method (2002): remove the edge of highest betweenness, score again, and repeat."""
+
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+from commdetect.betweenness.decomposition import Layout
+from commdetect.betweenness.edge_scores import Scoring
+from commdetect.core.arrays import Array
+from commdetect.core.reporting import LONG_WAIT_SECONDS, log, progress, rough_duration
+from commdetect.graph.network import Column, Graph, Network, as_network
+from commdetect.methods.divisive.edge_removal import EdgeRemoval
+from commdetect.methods.divisive.forecast import Forecast
+from commdetect.results.dendrogram import MODULARITY_NOISE, Dendrogram, check_community_count
+from commdetect.results.partition import Partition
+
+_LEAST_SECONDS_BETWEEN_CHECKS = 0.01
+_WORK_TO_CHECKS = 30
+
+
+def girvan_newman(
+    graph: Graph,
+    *,
+    communities: int | None = None,
+    samples: int | None = None,
+    weight: Column | None = None,
+    length: Column | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Partition:
+    """The level of highest modularity, or the one with so many `communities`. It stops as soon as that is known.
+
+    With `samples`, each removal is judged by an estimate from that many freshly drawn roots.
+    """
+    network, scoring = as_network(graph, weight, length), Scoring(samples=samples, seed=seed, threads=threads)
+    if communities is None:
+        return _divide(network, scoring, _has_passed_best).best()
+    check_community_count(network, communities)
+    return _divide(network, scoring, lambda tree: tree.community_counts[-1] >= communities).cut(communities)
+
+
+def dendrogram(
+    graph: Graph,
+    *,
+    samples: int | None = None,
+    weight: Column | None = None,
+    length: Column | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Dendrogram:
+    """Every level, down to the last edge."""
+    return _divide(as_network(graph, weight, length), Scoring(samples=samples, seed=seed, threads=threads), None)
+
+
+def _has_passed_best(tree: Dendrogram) -> bool:
+    return not tree.coverages[-1] > tree.modularities.max() + MODULARITY_NOISE
+
+
+def _divide(network: Network, scoring: Scoring, is_enough: Callable[[Dendrogram], bool] | None) -> Dendrogram:
+    def tree_of(removed: Array, scores: Array) -> Dendrogram:
+        return Dendrogram(network, removed, scores, parameters=scoring.parameters())
+
+    tree = tree_of(np.zeros(0, np.int64), np.zeros(0))
+    if not network.edge_count or (is_enough and is_enough(tree)):
+        return tree
+    layout = Layout(network)
+    scoring.mention_estimate()
+    forecast = Forecast(layout, scoring)
+    if forecast.seconds > LONG_WAIT_SECONDS:
+        quicker = "--samples K estimates it" if scoring.samples is None else "a lower --samples is quicker"
+        log.warning(
+            f"girvan-newman may take {rough_duration(forecast.seconds)} on this graph; {quicker}, and leiden takes "
+            "seconds (in compare, choose with --methods)"
+        )
+
+    removal, left = EdgeRemoval(layout, scoring), forecast.work
+    next_check = time.monotonic() + _LEAST_SECONDS_BETWEEN_CHECKS
+    with progress("Removing edges", left) as advance:
+        for _ in removal.stretches():
+            if (start := time.monotonic()) < next_check:
+                continue
+            if is_enough and is_enough(tree := tree_of(*removal.so_far())):
+                return tree
+            before, left = left, forecast.work_left(*removal.remaining())
+            advance(before - left)
+            # A check looks at the whole graph, so they are spaced to take a small, fixed share of the time.
+            next_check = start + max(_WORK_TO_CHECKS * (time.monotonic() - start), _LEAST_SECONDS_BETWEEN_CHECKS)
+    return tree_of(*removal.so_far())

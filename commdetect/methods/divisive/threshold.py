@@ -1,0 +1,182 @@
+"""AEB-CD and ALCDE (Das, Selvakumar and Alphonse 2023): remove every edge whose score reaches a threshold."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from math import inf, isfinite, nan
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from commdetect.betweenness.decomposition import Layout
+from commdetect.betweenness.edge_scores import Scoring
+from commdetect.core.arrays import TIE_TOLERANCE, Array, ranked
+from commdetect.core.choices import Measure, Method
+from commdetect.core.errors import InputError, UsageError
+from commdetect.core.reporting import counted, log
+from commdetect.core.table import Table, to_frame
+from commdetect.graph.network import Column, Graph, Network, as_network
+from commdetect.results.dendrogram import MODULARITY_NOISE, Dendrogram, first_highest
+from commdetect.results.partition import Partition
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Cut(NamedTuple):
+    """The state after some rounds. An edge's score is that of the last round that it took part in."""
+
+    rounds: int
+    threshold: float
+    scores: Array
+    removed: Array
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class ThresholdPartition(Partition):
+    """A partition, with the scores and the threshold that made it."""
+
+    cut: Cut
+
+    def edges_table(self) -> Table:
+        rows = ranked(self.cut.scores)[0]
+        return self.network.edge_columns(rows) | {"score": self.cut.scores[rows], "removed": self.cut.removed[rows]}
+
+    @property
+    def edges(self) -> "pd.DataFrame":
+        """Each edge's score, divided by its weight if it has one, and whether it was removed."""
+        return to_frame(self.edges_table())
+
+
+def aeb_cd(
+    graph: Graph,
+    *,
+    threshold: str | float = "mean",
+    rounds: int | str = 1,
+    samples: int | None = None,
+    weight: Column | None = None,
+    length: Column | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    client: Any = None,
+) -> ThresholdPartition:
+    """Remove the edges whose betweenness is at or above `threshold`, and take the components.
+
+    `threshold` is "mean", a number, or "best" for the cut-off of highest modularity. `rounds` repeats the pass on what
+    is left, a number of times or until the "best" round. `samples` and `client` are as for `edge_betweenness`.
+    """
+    scoring = Scoring(Measure.SHORTEST_PATH, samples, seed, threads, client)
+    return _divide(as_network(graph, weight, length), Method.AEB_CD, scoring, threshold, rounds)
+
+
+def alcde(
+    graph: Graph,
+    *,
+    measure: str = "load",
+    threshold: str | float = "mean",
+    rounds: int | str = 1,
+    samples: int | None = None,
+    weight: Column | None = None,
+    length: Column | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    client: Any = None,
+) -> ThresholdPartition:
+    """As `aeb_cd`, with load, or another `measure`, as the score."""
+    scoring = Scoring(Measure(measure), samples, seed, threads, client)
+    return _divide(as_network(graph, weight, length), Method.ALCDE, scoring, threshold, rounds)
+
+
+def _divide(
+    network: Network, method: Method, scoring: Scoring, threshold: str | float, rounds: int | str
+) -> ThresholdPartition:
+    threshold, rounds = _checked(threshold, rounds)
+    parameters = {"measure": scoring.measure.value, "threshold": threshold, "rounds": rounds, **scoring.parameters()}
+    best = None
+    for cut in _cuts(network, scoring, threshold):
+        if rounds != "best" and cut.rounds == rounds:
+            break
+        if rounds == "best":
+            latest = Partition(network, network.keep_edges(~cut.removed).components)
+            if best is None or latest.modularity > best[1] + MODULARITY_NOISE:
+                best = cut, latest.modularity
+            if latest.community_weights.inside.sum() < best[1] * network.strengths.sum() / 2:
+                break  # modularity cannot exceed the share of weight that is left inside
+    cut = cut if best is None else best[0]
+    scoring.mention_estimate()
+    _mention(method, cut)
+    return ThresholdPartition(network, network.keep_edges(~cut.removed).components, method.value, parameters, cut=cut)
+
+
+def _checked(threshold: str | float, rounds: int | str) -> tuple[str | float, int | str]:
+    if threshold not in ("mean", "best"):
+        try:
+            number = float(threshold)
+        except (TypeError, ValueError):
+            number = nan
+        if not isfinite(number):
+            raise UsageError(f"--threshold must be mean, best or a number, not {threshold!r}")
+        threshold = number
+    if rounds != "best":
+        if not str(rounds).isdecimal():
+            raise UsageError(f"--rounds must be best or a whole number, not {rounds!r}")
+        rounds = int(rounds)
+    if threshold == "best" and rounds != 1:
+        raise UsageError("--threshold best makes one pass; drop it or --rounds")
+    return threshold, rounds
+
+
+def _cuts(network: Network, scoring: Scoring, threshold: str | float) -> Iterator[Cut]:
+    """The cuts after 0, 1, 2 ... rounds, for as long as a round changes anything."""
+    scores, removed = np.zeros(network.edge_count), np.zeros(network.edge_count, bool)
+    for number in count(1):
+        left = network.keep_edges(~removed) if number > 1 else network
+        fresh = _per_weight(scoring.scores(Layout(left), number - 1), left.weights)
+        scores = scores.copy()
+        scores[~removed] = fresh
+        if number == 1:
+            yield Cut(0, inf, scores, removed)
+        if not left.edge_count:
+            return
+        limit = _limit(left, fresh, threshold)
+        goes = fresh >= limit * (1 - TIE_TOLERANCE)
+        removed = removed.copy()
+        removed[~removed] = goes
+        yield Cut(number, limit, scores, removed)
+        if not goes.any():
+            return
+
+
+def _per_weight(scores: Array, weights: Array | None) -> Array:
+    if weights is None:
+        return scores
+    with np.errstate(over="ignore"):
+        quotients = scores / weights
+        if np.isfinite(quotients.sum()):
+            return quotients
+    raise InputError(
+        f"weights as small as {weights.min():g} make score / weight too large for a number; "
+        "multiply all weights by a constant, or drop the weakest edges with --min"
+    )
+
+
+def _limit(network: Network, scores: Array, threshold: str | float) -> float:
+    if threshold == "mean":
+        return float(scores.mean())
+    if threshold != "best":
+        return float(threshold)
+    order, tiers = ranked(scores)
+    steps = np.flatnonzero(np.diff(tiers, prepend=-1, append=-1))  # never between tied edges
+    step = steps[first_highest(Dendrogram(network, order, scores[order]).modularities[steps])]
+    return float(scores[order[:step]].min(initial=inf))
+
+
+def _mention(method: Method, cut: Cut) -> None:
+    scores, gone = cut.scores, int(cut.removed.sum())
+    removal = f"{method}: removed {gone:,} of {counted(len(scores), 'edge')}"
+    if cut.rounds == 1 and gone == len(scores) and scores.min() >= scores.max() * (1 - TIE_TOLERANCE):
+        log.warning(f"{removal}: all scores tie at {scores[0]:.6g}, so every edge goes and each node is left alone")
+    elif cut.rounds == 1 and gone:
+        log.info(f"{removal}, those scoring {cut.threshold:.6g} or more")
+    else:
+        log.info(f"{removal} in {counted(cut.rounds, 'round')}")

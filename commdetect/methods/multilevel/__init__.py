@@ -1,0 +1,1 @@
+"""The methods that move nodes between communities."""

@@ -1,0 +1,47 @@
+"""Label propagation (Raghavan, Albert and Kumara 2007).
+
+Ties are first drawn anew in every sweep, without which labels stall in tiny groups where there are few triangles. Once
+that stops paying, nodes keep their label on a tie, so that a run always ends.
+"""
+
+import numpy as np
+
+from commdetect.core.arrays import Array
+from commdetect.core.choices import Method
+from commdetect.core.reporting import Advance
+from commdetect.graph.network import Column, Graph, as_network
+from commdetect.kernels.moving.levels import Level, visiting_order
+from commdetect.kernels.moving.local_moving import move_nodes
+from commdetect.kernels.moving.splitting import connected_parts
+from commdetect.methods.trials import best_of_trials
+from commdetect.results.partition import Partition
+
+_GAIN_WORTH_MORE_DRAWS = 1e-3
+
+
+def label_propagation(
+    graph: Graph,
+    *,
+    trials: int = 1,
+    seed: int = 0,
+    weight: Column | None = None,
+    length: Column | None = None,
+    threads: int | None = None,
+) -> Partition:
+    """Let nodes adopt the label with most weight among their neighbours until none would change.
+
+    Returns the one of `trials` with the highest modularity. Each connected part of a label is a community.
+    """
+    return best_of_trials(
+        as_network(graph, weight, length), Method.LABEL_PROPAGATION, _propagate, trials, seed, threads
+    )
+
+
+def _propagate(level: Level, stream: Array, threads: int, advance: Advance) -> Array:
+    labels, order = level.singletons(), visiting_order(level, stream, False)
+    move_nodes(level, labels, order, 0.0, stream, advance, tolerance=_GAIN_WORTH_MORE_DRAWS, restless=True)
+    if len(level.weights):
+        # Labels flow from heavy edges to light ones. In any other order, a long slope would take a sweep for each step.
+        order = order[np.argsort(-level.strengths[order], kind="stable")]
+    move_nodes(level, labels, order, 0.0, stream, advance, tolerance=0.0)
+    return connected_parts(level, labels)

@@ -1,0 +1,97 @@
+import networkx as nx
+import pytest
+
+from commdetect import InputError, Network
+from commdetect.core.errors import UsageError
+from commdetect.graph.network import as_network
+from tests.graphs import random_graph, shuffled
+
+
+def edges_of(network):
+    return list(zip(network.nodes[network.sources], network.nodes[network.targets], strict=True))
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["-3", "0", "2", "10"],
+        ["007", "10", "2", "7"],
+        ["10", "2", "NA", "a", "é"],
+        [2, 10, 300],
+        [7, "7", 10],
+        ["-" + "9" * 5000, "-" + "8" * 5000, "5", "1" * 5000],
+        [(0, 1), (1, 0), frozenset("ab"), frozenset("bc")],
+    ],
+)
+def test_node_order(names):
+    assert Network.from_networkx(nx.path_graph(names[::-1])).nodes.tolist() == names
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_conversion_keeps_the_graph_and_ignores_its_order(seed):
+    graph = random_graph(seed)
+    network = Network.from_networkx(shuffled(graph, seed))
+    assert edges_of(network) == sorted(tuple(sorted(edge)) for edge in graph.edges)
+    assert nx.utils.graphs_equal(network.to_networkx(), graph)
+    assert network.degrees.tolist() == [degree for _, degree in graph.degree]
+    assert network.components.max() + 1 == nx.number_connected_components(graph)
+
+
+@pytest.mark.parametrize("kind", [nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph])
+def test_loops_directions_and_repeats_are_dropped(kind):
+    network = Network.from_networkx(kind([("b", "a"), ("a", "b"), ("c", "c"), ("d", "a")]))
+    assert network.nodes.tolist() == ["a", "b", "c", "d"]
+    assert edges_of(network) == [("a", "b"), ("a", "d")]
+
+
+def test_zero_weight_is_no_edge():
+    network = Network.from_networkx(nx.Graph([(0, 1, {"w": 0}), (1, 2, {"w": 2.5})]), weight="w")
+    assert (network.node_count, edges_of(network), network.weights.tolist()) == (3, [(1, 2)], [2.5])
+
+
+@pytest.mark.parametrize("data", [{}, {"km": 0}, {"km": -1}, {"km": float("inf")}, {"km": "far"}])
+def test_bad_lengths_name_their_edge(data):
+    with pytest.raises(InputError, match="'a' - 'b'"):
+        Network.from_networkx(nx.Graph([("a", "b", data)]), length="km")
+
+
+def test_only_a_mirrored_value_may_repeat():
+    assert Network.from_networkx(nx.DiGraph([(0, 1, {"w": 2}), (1, 0, {"w": 2})]), weight="w").weights.tolist() == [2]
+    with pytest.raises(InputError, match="several values"):
+        Network.from_networkx(nx.DiGraph([(0, 1, {"w": 2}), (1, 0, {"w": 3})]), weight="w")
+
+
+def test_a_network_cannot_gain_weights_later():
+    network = Network.from_networkx(nx.karate_club_graph())
+    with pytest.raises(UsageError, match="when you load it"):
+        as_network(network, weight="weight")
+
+
+def test_arrays_are_read_only():
+    with pytest.raises(ValueError, match="read-only"):
+        Network.from_networkx(nx.path_graph(3)).sources[0] = 1
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph])
+@pytest.mark.parametrize("seed", range(3))
+def test_each_weight_stays_with_its_edge(kind, seed):
+    graph = shuffled(nx.relabel_nodes(nx.gnm_random_graph(30, 70, seed), lambda node: node * (seed + 1)), seed)
+    nx.set_edge_attributes(graph, {ends: place + 0.5 for place, ends in enumerate(graph.edges)}, "weight")
+    given = kind(graph)
+    given.add_edge(0, 0)
+    assert nx.utils.graphs_equal(Network.from_networkx(given, weight="weight").to_networkx(), graph)
+    view = Network.from_networkx(given.subgraph(range(20)), weight="weight")
+    assert nx.utils.graphs_equal(view.to_networkx(), graph.subgraph(range(20)))
+
+
+def test_parallel_edges_with_values_must_be_merged():
+    with pytest.raises(InputError, match="'a' - 'b' has several values"):
+        Network.from_networkx(nx.MultiGraph([("a", "b", {"w": 2})] * 2), weight="w")
+
+
+def test_the_networkx_graph_can_be_edited():
+    graph = Network.from_networkx(nx.path_graph(3)).to_networkx()
+    graph[0][1]["colour"] = graph.nodes[0]["colour"] = "red"
+    graph.add_edge(2, 3)
+    assert list(graph.edges(data="colour")) == [(0, 1, "red"), (1, 2, None), (2, 3, None)]
+    assert graph[1][0] == {"colour": "red"} and nx.get_node_attributes(graph, "colour") == {0: "red"}
