@@ -19,11 +19,11 @@ if TYPE_CHECKING:
     from commdetect.core.errors import UsageError as UsageError
     from commdetect.formats.read.networks import read_graph as read_graph
     from commdetect.formats.read.networks import read_network as read_network
-    from commdetect.formats.read.partitions import read_partition as read_partition
     from commdetect.graph.network import Network as Network
     from commdetect.graphlets.counts import graphlet_counts as graphlet_counts
     from commdetect.graphlets.counts import orbit_counts as orbit_counts
     from commdetect.graphlets.properties import graphlet_catalog as graphlet_catalog
+    from commdetect.inputs.groupings import read_partition as read_partition
     from commdetect.methods.divisive.girvan_newman import dendrogram as dendrogram
     from commdetect.methods.divisive.girvan_newman import girvan_newman as girvan_newman
     from commdetect.methods.divisive.threshold import aeb_cd as aeb_cd
@@ -60,7 +60,7 @@ _HOMES = {
     "orbit_counts": "graphlets.counts",
     "read_graph": "formats.read.networks",
     "read_network": "formats.read.networks",
-    "read_partition": "formats.read.partitions",
+    "read_partition": "inputs.groupings",
 }
 __all__ = list(_HOMES)
 

@@ -15,8 +15,10 @@ LAYERS = [
     {"graph"},
     {"results"},
     {"formats"},
+    {"inputs"},
     {"backends", "betweenness", "graphlets"},
-    {"methods", "analysis"},
+    {"methods"},
+    {"analysis"},
     {"pictures"},
     {"cli", "__main__"},
 ]

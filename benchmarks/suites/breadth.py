@@ -3,7 +3,6 @@
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -84,7 +83,7 @@ class Sample:
         function = getattr(commdetect, task.function)
         if self.edge_count == SMALL:  # compiles or loads the kernels
             function(network, **options)
-        arrays, answer = _once(lambda: _used(function(replace(network), **options)))
+        arrays, answer = _once(lambda: _used(function(network.derived(), **options)))
         converted, its_answer = _once(lambda: _used(function(self.graph, **options)))
         is_same = answer.equals(its_answer) if isinstance(answer, pd.DataFrame) else answer == its_answer
         problems.expect(is_same, f"{task.function} on a Network and on a networkx graph of {self.edge_count:,} edges")

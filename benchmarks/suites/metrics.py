@@ -1,7 +1,6 @@
 """The metrics row, and the diameter with the average path length. Our time includes building the neighbour lists."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from math import isclose, isnan
 from typing import Any
@@ -66,7 +65,7 @@ def networkit_paths(graph: Any) -> Values:
 
 def add_row(report: Report, case: Case, paths: bool, by_igraph: Callable, by_networkit: Callable) -> None:
     commdetect.metrics(case.network, paths=paths)
-    ours = timed(lambda: commdetect.metrics(replace(case.network), paths=paths))
+    ours = timed(lambda: commdetect.metrics(case.network.derived(), paths=paths))
     seconds = {}
     for name, convert, compute in ("igraph", to_igraph, by_igraph), ("networkit", to_networkit, by_networkit):
         seconds[name], values = timed(partial(compute, convert(case.network))) if peer(name) else (None, {})

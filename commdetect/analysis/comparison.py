@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from commdetect.core.choices import EDGE_REMOVAL_METHODS, Method, chosen_methods
 from commdetect.core.errors import InputError, UsageError, require_at_least, some_of
 from commdetect.core.reporting import counted, log
 from commdetect.core.table import Table, returns_frame, row_count, single_row, stacked
-from commdetect.graph.network import Column, Graph, Network, as_network
+from commdetect.graph.network import Network
+from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.methods.divisive.girvan_newman import girvan_newman
 from commdetect.methods.divisive.threshold import aeb_cd, alcde
 from commdetect.methods.multilevel.label_propagation import label_propagation
@@ -155,16 +156,15 @@ def compare(
     truth: "Grouping | None" = None,
     samples: int | None = None,
     seed: int = 0,
-    weight: Column | None = None,
-    length: Column | None = None,
     threads: int | None = None,
+    **reading: Unpack[Reading],
 ) -> Table:
     """A row for each method: its communities, their modularity, and the cohesion of its community network.
 
     `partition` adds outside results: one, a list of them, or a mapping from row name to partition. `truth` adds the
     agreement with known groups. `Comparison` also gives the partitions themselves and their agreement in pairs.
     """
-    network = as_network(graph, weight, length)
+    network = as_network(graph, **reading)
     outside = [(name, as_partition(network, grouping)) for name, grouping in _named(network, partition)]
     known = None if truth is None else Truth.of(network, *memberships(truth))
     return Comparison.run(network, methods, outside, known, samples, seed, threads).summary_table()

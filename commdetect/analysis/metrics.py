@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from commdetect.core.arrays import Array, ratio
 from commdetect.core.errors import UsageError
 from commdetect.core.reporting import counted
 from commdetect.core.table import Table, returns_frame, values_of
-from commdetect.graph.network import Column, Graph, Network, as_network
+from commdetect.graph.network import Network
+from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.kernels.graph.triangles import count_neighbourhoods
 from commdetect.results.grouping import Grouping, as_partition
 from commdetect.results.partition import Partition
@@ -25,9 +26,8 @@ def metrics(
     per_community: bool = False,
     per_node: bool = False,
     paths: bool = False,
-    weight: Column | None = None,
-    length: Column | None = None,
     threads: int | None = None,
+    **reading: Unpack[Reading],
 ) -> Table:
     """Size, density, triangles, clustering, degrees and assortativity, in one row.
 
@@ -36,7 +36,7 @@ def metrics(
     Weights add their total and count in conductance; lengths add their total and measure the paths.
     """
     check_rows(partition is not None, per_community, per_node)
-    network = as_network(graph, weight, length)
+    network = as_network(graph, **reading)
     division = None if partition is None else as_partition(network, partition)
     nodes = _NodeMetrics(network if division is None else division.community_network(), paths, threads)
     if per_node:
@@ -171,7 +171,7 @@ class _NodeMetrics:
 def _boundaries(partition: Partition) -> Table:
     """The edges that leave each community, and their weight over the smaller of the two sides' total strengths."""
     network, labels, count = partition.network, partition.labels, len(partition.sizes)
-    volumes = partition.community_weights.strengths
+    volumes = partition.totals(network.strengths)
     cut = ~partition.inside_edges
     sides = labels[np.concatenate([network.sources[cut], network.targets[cut]])]
     weights = None if network.scaled_weights is None else np.tile(network.scaled_weights[cut], 2)

@@ -1,14 +1,14 @@
 """How much more of a network lies inside its communities than chance would put there."""
 
-from math import isfinite
+from typing import Unpack
 
 import numpy as np
 
-from commdetect.core.arrays import ratio
-from commdetect.core.errors import UsageError
 from commdetect.core.table import Table, single_row
-from commdetect.graph.network import Column, Graph, as_network, refuse_lengths
+from commdetect.graph.network import refuse_lengths
+from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.results.grouping import Grouping, as_partition
+from commdetect.results.objectives import Modularity, check_resolution
 from commdetect.results.partition import Partition
 
 
@@ -17,37 +17,31 @@ def modularity(
     partition: Grouping,
     *,
     resolution: float = 1.0,
-    weight: Column | None = None,
-    length: Column | None = None,
+    **reading: Unpack[Reading],
 ) -> float:
     """The modularity of a `Partition`, of a mapping from node to community, or of sets of nodes. NaN without edges."""
     check_resolution(resolution)
-    network = as_network(graph, weight, length)
+    network = as_network(graph, **reading)
     refuse_lengths(network, "modularity")
-    return as_partition(network, partition).community_weights.modularity(float(resolution))
-
-
-def check_resolution(resolution: float) -> None:
-    if not (isfinite(resolution) and resolution >= 0):
-        raise UsageError(f"--resolution must be a finite number of 0 or more, not {resolution}")
+    return as_partition(network, partition).score(Modularity(network, resolution))
 
 
 def modularity_row(partition: Partition, resolution: float) -> Table:
-    weights = partition.community_weights
     return single_row(
         communities=len(partition.sizes),
         modularity=modularity(partition.network, partition, resolution=resolution),
-        coverage=ratio(weights.inside.sum(), weights.strengths.sum() / 2).clip(max=1),
+        coverage=partition.coverage,
     )
 
 
 def community_shares(partition: Partition, resolution: float) -> Table:
     """Each community's term of the modularity. In a weighted network, an edge counts as its weight."""
-    network, weights = partition.network, partition.community_weights
+    network, objective = partition.network, Modularity(partition.network, resolution)
+    inside, expected = partition.inside_weights, partition.expected_weights(objective)
     return {
         "community": np.arange(len(partition.sizes)),
         "nodes": partition.sizes,
-        "edges": weights.inside.astype(np.int64) if network.weights is None else network.unscaled(weights.inside),
-        "expected_edges": network.unscaled(weights.expected()),
-        "modularity": weights.modularity_shares(resolution),
+        "edges": inside.astype(np.int64) if network.weights is None else network.unscaled(inside),
+        "expected_edges": network.unscaled(expected),
+        "modularity": objective.value(inside, expected),
     }

@@ -1,7 +1,7 @@
 """Tell structure from sparseness: what modularity does Leiden find in random graphs with the same degrees?"""
 
-from dataclasses import replace
 from math import nan
+from typing import Unpack
 
 import numpy as np
 
@@ -9,12 +9,15 @@ from commdetect.analysis.modularity import modularity_row
 from commdetect.core.arrays import TIE_TOLERANCE, Array
 from commdetect.core.errors import require_at_least, require_seed
 from commdetect.core.table import Table, returns_frame, single_row, values_of
-from commdetect.graph.network import Column, Graph, Network, as_network, edge_keys, key_ends
+from commdetect.graph.edge_keys import edge_keys, key_ends
+from commdetect.graph.network import Network
+from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.kernels.graph.rewiring import rewire
 from commdetect.kernels.moving.levels import base_level
 from commdetect.methods.multilevel.leiden import leiden_labels
 from commdetect.methods.trials import random_runs
 from commdetect.results.grouping import Grouping, as_partition
+from commdetect.results.objectives import Modularity
 from commdetect.results.partition import Partition
 
 
@@ -26,9 +29,8 @@ def modularity_significance(
     null_model: int = 100,
     resolution: float = 1.0,
     seed: int = 0,
-    weight: Column | None = None,
-    length: Column | None = None,
     threads: int | None = None,
+    **reading: Unpack[Reading],
 ) -> Table:
     """A partition's modularity beside Leiden's on `null_model` degree-preserving rewirings of the graph.
 
@@ -36,7 +38,7 @@ def modularity_significance(
     """
     require_at_least(1, null_model=null_model)
     require_seed(seed)
-    network, resolution = as_network(graph, weight, length), float(resolution)
+    network, resolution = as_network(graph, **reading), float(resolution)
     row = modularity_row(as_partition(network, partition), resolution)
     if not network.edge_count:
         return row | single_row(null_mean=nan, null_sd=nan, z_score=nan, p_value=nan)
@@ -44,7 +46,7 @@ def modularity_significance(
     def score_by_chance(stream: Array, its_threads: int) -> float:
         random = rewired(network, stream)
         labels = leiden_labels(base_level(random.adjacency, random.weights), stream, its_threads, resolution=resolution)
-        return Partition(random, labels).community_weights.modularity(resolution)
+        return Partition(random, labels).score(Modularity(random, resolution))
 
     scores = np.fromiter(random_runs(score_by_chance, null_model, network, seed, threads, "rewirings"), float)
     observed = values_of(row["modularity"])[0]
@@ -62,4 +64,4 @@ def rewired(network: Network, stream: Array) -> Network:
     keys = rewire(edge_keys(network.sources, network.targets), stream)
     weights = None if network.weights is None else network.weights[keys.argsort()]
     sources, targets = key_ends(np.sort(keys))
-    return replace(network, sources=sources, targets=targets, weights=weights)
+    return network.derived(sources=sources, targets=targets, weights=weights)

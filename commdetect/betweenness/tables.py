@@ -1,7 +1,7 @@
 """The betweenness tables."""
 
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -14,7 +14,8 @@ from commdetect.core.errors import UsageError, require_at_least
 from commdetect.core.parallel import map_chunks
 from commdetect.core.reporting import log
 from commdetect.core.table import Table, returns_frame, select_rows, values_of
-from commdetect.graph.network import Column, Graph, Network, as_network
+from commdetect.graph.network import Network
+from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.kernels.graph.ties import common_and_span
 
 _ROUNDING_NOISE = 1e-12
@@ -32,11 +33,10 @@ def edge_betweenness(
     per_node: bool = False,
     root: Hashable | None = None,
     ties: bool = False,
-    weight: Column | None = None,
-    length: Column | None = None,
     seed: int = 0,
     threads: int | None = None,
     client: Any = None,
+    **reading: Unpack[Reading],
 ) -> Table:
     """Each edge's score, summed over all pairs of nodes, highest first.
 
@@ -45,7 +45,7 @@ def edge_betweenness(
     adds each edge's overlap and span, and `root` shows the paths, flows and credits from that one node. `client` is a
     `distributed.Client` whose workers share the roots.
     """
-    network = as_network(graph, weight, length)
+    network = as_network(graph, **reading)
     scoring = Scoring(Measure(measure), samples, seed, threads, client)
     require_at_least(0, top=top)
     if network.weights is not None and scoring.measure != Measure.RANDOM_WALK:

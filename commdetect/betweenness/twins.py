@@ -8,7 +8,7 @@ import numpy as np
 
 from commdetect.betweenness.decomposition import Layout
 from commdetect.core.arrays import Array
-from commdetect.graph.network import edge_keys
+from commdetect.graph.edge_keys import edge_keys
 
 _LEAST_SHARE = 0.05
 

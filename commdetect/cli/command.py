@@ -12,7 +12,8 @@ import typer
 
 from commdetect.cli.destinations import check_kind, result_stems
 from commdetect.cli.job import Job, Result
-from commdetect.cli.options import Plot, ReadOptions, Reads, RunOptions, Writes
+from commdetect.cli.options import Plot, Reads, RunOptions, Writes
+from commdetect.cli.read_options import ReadOptions
 from commdetect.cli.terminal import listening, say
 from commdetect.core.choices import PARTITION_FILES, TABLE_FILES, OutputFormat
 from commdetect.core.errors import InputError, UsageError

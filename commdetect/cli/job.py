@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 
 import commdetect
-from commdetect.cli.options import ReadOptions, RunOptions
+from commdetect.cli.options import RunOptions
+from commdetect.cli.read_options import ReadOptions
 from commdetect.core.choices import OutputFormat
 from commdetect.core.errors import UsageError
 from commdetect.core.reporting import log

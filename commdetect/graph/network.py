@@ -1,27 +1,30 @@
 """The array form of a graph, which every algorithm runs on."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Hashable
+from dataclasses import dataclass
 from functools import cached_property
 from math import frexp
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from commdetect.core.arrays import Array, frozen
+from commdetect.core.choices import Merge
 from commdetect.core.errors import UsageError
+from commdetect.core.reporting import counted
 from commdetect.core.table import NodeColumn, Table
-from commdetect.graph.networkx_graphs import ListedEdges, networkx_graph
-from commdetect.graph.node_order import node_order
+from commdetect.graph.builder import Column, EdgeRows, SimpleGraph, simple_graph
+from commdetect.graph.edge_keys import edge_keys, key_ends
+from commdetect.graph.networkx_graphs import networkx_graph, networkx_rows
+from commdetect.graph.node_order import in_node_order
+from commdetect.graph.rules import checked_copy
 from commdetect.kernels.graph.adjacency import Adjacency, build_adjacency
 from commdetect.kernels.graph.components import component_labels
 
 if TYPE_CHECKING:
     import networkx as nx
 
-Graph: TypeAlias = "Network | nx.Graph"
-Column: TypeAlias = str | int
-
+_ARRAY_TYPES = {"nodes": object, "sources": np.int32, "targets": np.int32, "weights": float, "lengths": float}
 _LARGEST_PLAIN_EXPONENT = 256
 
 
@@ -29,9 +32,10 @@ _LARGEST_PLAIN_EXPONENT = 256
 class Network:
     """An immutable, undirected, simple graph.
 
-    `nodes` holds the names in node order. Edge e joins the positions `sources[e] < targets[e]`, and edges are sorted
-    by those. At most one of `weights` (strengths) and `lengths` (distances) is set, with values above zero; `column`
-    is the column or attribute that they came from.
+    `nodes` holds distinct names, whose order breaks ties. Edge e joins the positions `sources[e] < targets[e]`, and
+    edges are sorted by those. At most one of `weights` (strengths) and `lengths` (distances) is set, with values above
+    zero; `column` is the column or attribute that they came from. The constructor copies the arrays, and raises
+    `InputError` if they break these rules.
     """
 
     nodes: Array
@@ -42,10 +46,33 @@ class Network:
     column: Column | None = None
 
     def __post_init__(self) -> None:
-        types = {"nodes": object, "sources": np.int32, "targets": np.int32, "weights": float, "lengths": float}
-        for name, dtype in types.items():
-            if getattr(self, name) is not None:
-                object.__setattr__(self, name, frozen(getattr(self, name), dtype))
+        self._adopt(checked_copy(self._fields()))
+
+    def _fields(self) -> SimpleGraph:
+        return SimpleGraph(*(getattr(self, name) for name in SimpleGraph._fields))
+
+    def _adopt(self, simple: SimpleGraph) -> "Network":
+        for name, value in simple._asdict().items():
+            is_array = name in _ARRAY_TYPES and value is not None
+            object.__setattr__(self, name, frozen(value, _ARRAY_TYPES[name]) if is_array else value)
+        return self
+
+    @classmethod
+    def build(cls, rows: EdgeRows, merge: Merge | None = None, largest_component: bool = False) -> "Network":
+        """The one way from rows of edges to a network. What it drops or merges is added to `rows.notes`."""
+        whole = object.__new__(cls)._adopt(simple_graph(rows, merge))
+        if not largest_component or not whole.components.any():
+            return whole
+        part = whole.keep_nodes(whole.components == np.bincount(whole.components).argmax())
+        nodes, edges = whole.node_count - part.node_count, whole.edge_count - part.edge_count
+        rows.notes.append(
+            f"dropped {counted(nodes, 'node')} and {counted(edges, 'edge')} outside the largest component"
+        )
+        return part
+
+    def derived(self, **changes: Any) -> "Network":
+        """A network with some fields replaced by ones that are known to keep the rules, and so are not checked."""
+        return object.__new__(type(self))._adopt(self._fields()._replace(**changes))
 
     def __repr__(self) -> str:
         values = ", weighted" if self.weights is not None else ", with lengths" if self.lengths is not None else ""
@@ -89,6 +116,11 @@ class Network:
         """Each node's total of `scaled_weights`, which is its degree without weights."""
         return frozen(self.node_totals(self.scaled_weights), float)
 
+    @cached_property
+    def total_weight(self) -> float:
+        """The sum of `scaled_weights`, which is the number of edges without weights."""
+        return float(self.strengths.sum() / 2)
+
     def node_totals(self, values: Array | None = None) -> Array:
         """For each node, the sum of a value over its edges, or else their number."""
         with np.errstate(over="ignore"):  # a total beyond the largest float is infinite
@@ -116,15 +148,20 @@ class Network:
         """The network with all its nodes and the edges that `kept` picks, as a mask or by position."""
         fields = {name: getattr(self, name) for name in ("sources", "targets", "weights", "lengths")}
         edges = np.arange(self.edge_count)[kept]
-        return replace(self, **{name: values.take(edges) for name, values in fields.items() if values is not None})
+        return self.derived(**{name: values.take(edges) for name, values in fields.items() if values is not None})
+
+    def keep_nodes(self, kept: Array) -> "Network":
+        """The network among the nodes of a mask. Their order can change: the names left may all be integers."""
+        inside = self.keep_edges(kept[self.sources] & kept[self.targets])
+        positions = np.empty(self.node_count, np.int32)
+        nodes, positions[kept] = in_node_order(self.nodes[kept].tolist())
+        keys = edge_keys(positions[inside.sources], positions[inside.targets])
+        sources, targets = key_ends(keys)
+        return inside.derived(nodes=nodes, sources=sources, targets=targets).keep_edges(np.argsort(keys, kind="stable"))
 
     def to_networkx(self) -> "nx.Graph":
         """Weights become the edge attribute `weight` and lengths `length`."""
-        title, values = ("weight", self.weights) if self.lengths is None else ("length", self.lengths)
-        attributes = (
-            ({} for _ in range(self.edge_count)) if values is None else ({title: each} for each in values.tolist())
-        )
-        return networkx_graph(self.nodes, self.degrees, self.adjacency.neighbours, self.adjacency.edges, attributes)
+        return networkx_graph(self._fields())
 
     @classmethod
     def from_networkx(cls, graph: "nx.Graph", weight: Column | None = None, length: Column | None = None) -> "Network":
@@ -132,57 +169,13 @@ class Network:
 
         Directions and self-loops are dropped, and parallel edges become one.
         """
-        attribute = chosen_column(weight, length)
-        nodes, ranks = in_node_order(list(graph))
-        listed = ListedEdges(graph, ranks)
-        keys = edge_keys(listed.tails, listed.heads)
-        if attribute is None:
-            keys.sort()
-            return cls(nodes, *key_ends(keys[np.diff(keys, prepend=-1) != 0]))
-        values = listed.values(attribute, is_length=weight is None)
-        keys, which = np.unique(keys, return_inverse=True)
-        merged = np.empty(len(keys))
-        merged[which] = values
-        listed.refuse_repeats(merged[which] != values, attribute)  # an edge may go both ways, with one value
-        kept = merged > 0
-        role = {"lengths" if weight is None else "weights": merged[kept]}
-        return cls(nodes, *key_ends(keys[kept]), column=attribute, **role)
-
-
-def in_node_order(names: Sequence[Hashable]) -> tuple[Array, Array]:
-    """The names sorted into node order, and the place that each one went to."""
-    order = node_order(names)
-    ranks = np.empty(len(names), np.int32)
-    ranks[order] = np.arange(len(names))
-    return np.fromiter(names, object, len(names))[order], ranks
-
-
-def edge_keys(first_ends: Array, second_ends: Array) -> Array:
-    """One integer an edge, which ignores its direction and sorts in edge order."""
-    return (np.minimum(first_ends, second_ends).astype(np.int64) << 32) | np.maximum(first_ends, second_ends)
-
-
-def key_ends(keys: Array) -> tuple[Array, Array]:
-    return (keys >> 32).astype(np.int32), keys.astype(np.int32)
+        return cls.build(networkx_rows(graph, chosen_column(weight, length), length is not None))
 
 
 def chosen_column(weight: Column | None, length: Column | None) -> Column | None:
     if weight is not None and length is not None:
         raise UsageError("give --weight (a strength) or --length (a distance), not both")
     return length if weight is None else weight
-
-
-def as_network(graph: Graph, weight: Column | None = None, length: Column | None = None) -> Network:
-    """What every public function does with its graph. A `Network` keeps the values that it was loaded with."""
-    if not isinstance(graph, Network):
-        if not hasattr(graph, "adjacency"):
-            raise TypeError(f"expected a networkx graph or a Network, not {type(graph).__name__}; see read_network")
-        return Network.from_networkx(graph, weight, length)
-    column = chosen_column(weight, length)
-    role, values = ("length", graph.lengths) if weight is None else ("weight", graph.weights)
-    if column is not None and (values is None or str(column) not in (role, str(graph.column))):
-        raise UsageError(f"this Network has no {role} {column!r}; pass {role}={column!r} when you load it")
-    return graph
 
 
 def refuse_lengths(network: Network, user: str) -> None:

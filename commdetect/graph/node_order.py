@@ -17,6 +17,14 @@ _WORD = 8
 _NEGATED_DIGITS = str.maketrans("0123456789", "9876543210")
 
 
+def in_node_order(names: Sequence[Hashable]) -> tuple[Array, Array]:
+    """The names sorted into node order, and the position that each one went to."""
+    order = node_order(names)
+    ranks = np.empty(len(names), np.int32)
+    ranks[order] = np.arange(len(names))
+    return np.fromiter(names, object, len(names))[order], ranks
+
+
 def node_order(nodes: Sequence[Hashable]) -> Array:
     """The positions of `nodes` when sorted: by value if all are plain integers, else as text by code point."""
     kinds = set(map(type, nodes))

@@ -1,19 +1,21 @@
 """Exact counts of the induced graphlets in a network, in total and by node and orbit."""
 
 from functools import reduce
+from typing import Unpack
 
 import numpy as np
 
 from commdetect.core.arrays import Array
-from commdetect.core.errors import InputError
+from commdetect.core.errors import InputError, UsageError
 from commdetect.core.parallel import thread_count
 from commdetect.core.table import Table, returns_frame
-from commdetect.graph.network import Graph, Network, as_network
+from commdetect.graph.network import Network
 from commdetect.graphlets.catalogue import LARGEST, graphlets_up_to, identity_columns
 from commdetect.graphlets.census import take_census
 from commdetect.graphlets.formulas import Maps
 from commdetect.graphlets.induced import INT64_LIMIT, SAFE, induced_counts, orbit_sizes
 from commdetect.graphlets.shapes import shape_table
+from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.kernels.graphlets.ranking import Ranked, rank_by_degree
 from commdetect.results.grouping import Grouping, as_partition
 
@@ -29,6 +31,7 @@ def graphlet_counts(
     partition: "Grouping | None" = None,
     shapes: bool = False,
     threads: int | None = None,
+    **reading: Unpack[Reading],
 ) -> Table:
     """Count the induced copies of each graphlet of up to `size` nodes.
 
@@ -36,7 +39,7 @@ def graphlet_counts(
     their shape instead, with the extra rows `single` and `large`.
     """
     graphlets, threads = graphlets_up_to(size), thread_count(threads)
-    network = _counted_network(graph, partition)
+    network = _counted_network(graph, partition, reading)
     if shapes:
         return shape_table(network, graphlets)
     ranked, _ = _rank(network, size)
@@ -59,14 +62,19 @@ def graphlet_counts(
 
 @returns_frame
 def orbit_counts(
-    graph: Graph, *, size: int = LARGEST, partition: "Grouping | None" = None, threads: int | None = None
+    graph: Graph,
+    *,
+    size: int = LARGEST,
+    partition: "Grouping | None" = None,
+    threads: int | None = None,
+    **reading: Unpack[Reading],
 ) -> Table:
     """Count how often each node is in each orbit of the induced graphlets of up to `size` nodes.
 
     With a `partition`, only the edges inside its communities count.
     """
     graphlets, threads = graphlets_up_to(size), thread_count(threads)
-    network = _counted_network(graph, partition)
+    network = _counted_network(graph, partition, reading)
     ranked, ranks = _rank(network, size)
     tallies = take_census(ranked, size, True, threads)
     orbit_count = len(orbit_sizes(graphlets))
@@ -83,8 +91,10 @@ def orbit_counts(
     return {"node": network.node_column(), **{f"o{orbit}": column for orbit, column in enumerate(counts)}}
 
 
-def _counted_network(graph: Graph, partition: "Grouping | None") -> Network:
-    network = as_network(graph)
+def _counted_network(graph: Graph, partition: "Grouping | None", reading: Reading) -> Network:
+    if reading.get("weight") is not None or reading.get("length") is not None:
+        raise UsageError("graphlets have no edge values: drop --weight and --length, or choose edges with --min")
+    network = as_network(graph, **reading)
     return network if partition is None else as_partition(network, partition).community_network()
 
 

@@ -6,7 +6,6 @@ from typing import TypeVar
 
 import numpy as np
 
-from commdetect.analysis.modularity import check_resolution
 from commdetect.core.arrays import TIE_TOLERANCE, Array
 from commdetect.core.choices import Method
 from commdetect.core.errors import require_at_least, require_seed
@@ -16,6 +15,7 @@ from commdetect.graph.network import Network, refuse_lengths
 from commdetect.kernels.moving.levels import Level, base_level
 from commdetect.kernels.runtime.randomness import random_stream
 from commdetect.results.agreement import agreement
+from commdetect.results.objectives import Modularity, check_resolution
 from commdetect.results.partition import Partition
 
 Result = TypeVar("Result")
@@ -69,10 +69,10 @@ def random_runs(
 def _best(first: Partition, others: Iterator[Partition], resolution: float) -> Partition:
     """Each trial is compared with the one before, which estimates the mean over all pairs without keeping them all."""
     best = previous = first
-    highest = first.community_weights.modularity(resolution)
+    highest = first.score(Modularity(first.network, resolution))
     scores, similarities = [highest], []
     for partition in others:
-        scores.append(partition.community_weights.modularity(resolution))
+        scores.append(partition.score(Modularity(first.network, resolution)))
         similarities.append(agreement(previous.labels, partition.labels).nmi)
         if scores[-1] > highest + TIE_TOLERANCE * abs(highest):
             best, highest = partition, scores[-1]

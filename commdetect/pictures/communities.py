@@ -2,7 +2,7 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,7 +13,8 @@ from commdetect.core.choices import PICTURE_FILES
 from commdetect.core.errors import UsageError
 from commdetect.core.reporting import counted
 from commdetect.formats.write.files import OutputFiles
-from commdetect.graph.network import Column, Graph, Network, as_network
+from commdetect.graph.network import Network, refuse_lengths
+from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.methods.divisive.threshold import ThresholdPartition
 from commdetect.pictures.maps import LEAST_NUMBERED, NodeMap, map_of
 from commdetect.pictures.palette import BLUE, GREY, HEX, INK, community_colours
@@ -32,9 +33,9 @@ def draw(
     partition: "Grouping | None" = None,
     path: str | PathLike[str] | None = None,
     *,
-    weight: Column | None = None,
     seed: int = 0,
     threads: int | None = None,
+    **reading: Unpack[Reading],
 ) -> Picture:
     """A matplotlib figure of the network, coloured by `partition` or else by the communities that Leiden finds.
 
@@ -43,10 +44,13 @@ def draw(
     kind = Path(path or "").suffix.lower().removeprefix(".")
     if path is not None and kind not in PICTURE_FILES:
         raise UsageError(f"{path}: the name must end in one of .{', .'.join(PICTURE_FILES)}")
-    network = as_network(graph, weight)
+    network = as_network(graph, **reading)
+    refuse_lengths(network, "draw")
     if partition is None:
         partition = commdetect.leiden(network, seed=seed, threads=threads)
-    elif not (isinstance(partition, Partition) and weight is None and _is_same_graph(partition.network, network)):
+    elif not (
+        isinstance(partition, Partition) and not any(reading.values()) and _is_same_graph(partition.network, network)
+    ):
         partition = as_partition(network, partition)
     picture = partition_picture(partition)
     if path is not None:

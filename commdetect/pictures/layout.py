@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from commdetect.core.arrays import Array, offsets_of, stable_order
-from commdetect.graph.network import Network, edge_keys, key_ends
+from commdetect.graph.edge_keys import edge_keys, key_ends
+from commdetect.graph.network import Network
 from commdetect.kernels.drawing.stress import settle, unfold
 from commdetect.kernels.graph.adjacency import build_adjacency
 from commdetect.kernels.graph.components import component_labels

@@ -12,6 +12,7 @@ from commdetect.core.errors import InputError, require_at_least
 from commdetect.kernels.graph.components import component_labels
 from commdetect.kernels.graph.merges import Merges, merge_along
 from commdetect.graph.network import Network
+from commdetect.results.objectives import Modularity
 from commdetect.results.partition import Partition
 from commdetect.core.reporting import counted
 from commdetect.core.table import Table, to_frame
@@ -84,16 +85,21 @@ class Dendrogram:
         return self.network.node_count - self._merge_counts
 
     @cached_property
+    def _inside_weights(self) -> Array:
+        return np.append(0, self._merges.between.cumsum())[self._merge_counts]
+
+    @cached_property
     def coverages(self) -> Array:
         """By step, the share of all weight that lies inside communities. No later modularity can exceed it."""
-        return np.append(0, self._merges.between.cumsum())[self._merge_counts] / (self._weights.sum() or np.nan)
+        return self._inside_weights / (self.network.total_weight or np.nan)
 
     @cached_property
     def modularities(self) -> Array:
         """By step."""
-        strengths = self.network.strengths
-        squares = np.append(np.square(strengths).sum(), 2 * self._merges.products).cumsum()[self._merge_counts]
-        return self.coverages - squares / (strengths.sum() ** 2 or np.nan)
+        objective = Modularity(self.network)
+        alone = objective.expected(objective.node_weights).sum()
+        expected = np.append(alone, objective.expected_between(self._merges.products)).cumsum()
+        return objective.value(self._inside_weights, expected[self._merge_counts])
 
     def levels_table(self) -> Table:
         return {

@@ -9,7 +9,8 @@ import numpy as np
 
 from commdetect.core.arrays import Array
 from commdetect.core.errors import InputError, some_of
-from commdetect.graph.network import Network, in_node_order
+from commdetect.graph.network import Network
+from commdetect.graph.node_order import in_node_order
 from commdetect.results.partition import Partition
 from commdetect.core.reporting import counted
 

@@ -10,7 +10,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import numpy as np
 
 from commdetect.core.arrays import Array, frozen, making_many_objects, stable_order
+from commdetect.core.errors import InputError
 from commdetect.graph.network import Network
+from commdetect.graph.rules import indices
+from commdetect.results.objectives import Modularity, Objective
 from commdetect.core.reporting import counted
 from commdetect.core.table import Table, to_frame
 
@@ -18,24 +21,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Members = TypeVar("Members")
-
-
-class CommunityWeights(NamedTuple):
-    """For each community, the weight of the edges inside it and the sum of its nodes' strengths, both as scaled."""
-
-    inside: Array
-    strengths: Array
-
-    def expected(self) -> Array:
-        """The weight that would lie inside if the edges were wired at random."""
-        total = self.strengths.sum()
-        return self.strengths * (self.strengths / total) / 2 if total else self.strengths
-
-    def modularity_shares(self, resolution: float = 1.0) -> Array:
-        return (self.inside - resolution * self.expected()) / (self.strengths.sum() / 2 or nan)
-
-    def modularity(self, resolution: float = 1.0) -> float:
-        return float(self.modularity_shares(resolution).sum()) if self.strengths.any() else nan
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,9 +35,21 @@ class Partition:
     labels: Array
     method: str = "given"
     parameters: Mapping[str, Any] = field(default_factory=dict)
+    details: Mapping[str, Callable[[], Any]] = field(default_factory=dict, kw_only=True)
+    """What else the method can tell, such as its `edges`. Each is made on demand, and is an attribute too."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "labels", frozen(_renumbered(self.labels), np.int32))
+        labels = indices(self.labels, "labels")
+        if len(labels) != self.network.node_count:
+            raise InputError(f"there are {len(labels):,} labels for {counted(self.network.node_count, 'node')}")
+        object.__setattr__(self, "labels", frozen(_renumbered(labels), np.int32))
+
+    def __getattr__(self, name: str) -> Any:
+        """A detail, with a table as a DataFrame."""
+        if name not in vars(self).get("details", ()):
+            raise AttributeError(f"this Partition has no {name!r}")
+        detail = self.details[name]()
+        return to_frame(detail) if isinstance(detail, dict) else detail
 
     def __repr__(self) -> str:
         return f"<Partition by {self.method}: {self.summary()}>"
@@ -67,18 +64,31 @@ class Partition:
         return self.labels.take(self.network.sources) == self.labels.take(self.network.targets)
 
     @cached_property
-    def community_weights(self) -> CommunityWeights:
-        network, count = self.network, len(self.sizes)
+    def inside_weights(self) -> Array:
+        """For each community, the `scaled_weights` of the edges inside it."""
+        network = self.network
         inside = self.inside_edges if network.weights is None else self.inside_edges * network.scaled_weights
-        return CommunityWeights(
-            np.bincount(self.labels.take(network.sources), inside, count),
-            np.bincount(self.labels, network.strengths, count),
-        )
+        return np.bincount(self.labels.take(network.sources), inside, len(self.sizes))
+
+    @property
+    def coverage(self) -> float:
+        """The share of all weight that lies inside communities."""
+        return min(float(self.inside_weights.sum()) / (self.network.total_weight or nan), 1.0)
+
+    def totals(self, values: Array) -> Array:
+        """For each community, the sum of a value over its nodes."""
+        return np.bincount(self.labels, values, len(self.sizes))
+
+    def expected_weights(self, objective: Objective) -> Array:
+        return objective.expected(self.totals(objective.node_weights))
+
+    def score(self, objective: Objective) -> float:
+        return float(objective.value(self.inside_weights.sum(), self.expected_weights(objective).sum()))
 
     @property
     def modularity(self) -> float:
         """Modularity at resolution 1, with the network's weights if it has any; NaN without edges."""
-        return self.community_weights.modularity()
+        return self.score(Modularity(self.network))
 
     @cached_property
     def communities(self) -> list[set[Hashable]]:
@@ -112,11 +122,13 @@ class Partition:
             return f"{count}, modularity undefined without edges"
         resolution = self.parameters.get("resolution", 1) if resolution is None else resolution
         # Adding 0.0 turns the -0.0 of a tiny rounding error into 0.0.
-        usual, asked = (round(self.community_weights.modularity(value), 4) + 0.0 for value in (1, resolution))
+        usual, asked = (round(self.score(Modularity(self.network, value)), 4) + 0.0 for value in (1, resolution))
         return f"{count}, modularity {usual:.4f}" + (f" ({asked:.4f} at resolution {resolution:g})" * (resolution != 1))
 
 
 def _renumbered(labels: Array) -> Array:
+    if labels.max(initial=0) > 2 * len(labels):
+        labels = np.unique(labels, return_inverse=True)[1]
     sizes = np.bincount(labels)
     firsts = np.full(len(sizes), len(labels))
     np.minimum.at(firsts, labels, np.arange(len(labels)))

@@ -3,7 +3,8 @@
 from typer.main import get_command
 
 from commdetect.cli.app import COMMANDS, app
-from commdetect.cli.options import ReadOptions, RunOptions
+from commdetect.cli.options import RunOptions
+from commdetect.cli.read_options import ReadOptions
 from commdetect.core.choices import InputFormat, Measure, Merge, OutputFormat
 
 CHOICES = {"measure": Measure, "merge": Merge, "input_format": InputFormat, "format": OutputFormat}

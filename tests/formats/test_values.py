@@ -8,7 +8,7 @@ import pytest
 from commdetect import InputError, read_graph
 from commdetect.core.errors import UsageError
 from commdetect.formats.cells import Cells
-from commdetect.graph.network import as_network
+from commdetect.inputs.graphs import as_network
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,10 @@
 import networkx as nx
+import numpy as np
 import pytest
 
-from commdetect import InputError, Network
+from commdetect import InputError, Network, Partition
 from commdetect.core.errors import UsageError
-from commdetect.graph.network import as_network
+from commdetect.inputs.graphs import as_network
 from tests.graphs import random_graph, shuffled
 
 
@@ -57,7 +58,7 @@ def test_bad_lengths_name_their_edge(data):
 
 def test_only_a_mirrored_value_may_repeat():
     assert Network.from_networkx(nx.DiGraph([(0, 1, {"w": 2}), (1, 0, {"w": 2})]), weight="w").weights.tolist() == [2]
-    with pytest.raises(InputError, match="several values"):
+    with pytest.raises(InputError, match="listed 2 times"):
         Network.from_networkx(nx.DiGraph([(0, 1, {"w": 2}), (1, 0, {"w": 3})]), weight="w")
 
 
@@ -85,7 +86,7 @@ def test_each_weight_stays_with_its_edge(kind, seed):
 
 
 def test_parallel_edges_with_values_must_be_merged():
-    with pytest.raises(InputError, match="'a' - 'b' has several values"):
+    with pytest.raises(InputError, match="'a' - 'b' is listed 2 times"):
         Network.from_networkx(nx.MultiGraph([("a", "b", {"w": 2})] * 2), weight="w")
 
 
@@ -95,3 +96,49 @@ def test_the_networkx_graph_can_be_edited():
     graph.add_edge(2, 3)
     assert list(graph.edges(data="colour")) == [(0, 1, "red"), (1, 2, None), (2, 3, None)]
     assert graph[1][0] == {"colour": "red"} and nx.get_node_attributes(graph, "colour") == {0: "red"}
+
+
+@pytest.mark.parametrize(
+    ("arrays", "cause"),
+    [
+        (("abc", [0, 1], [1, 50_000_000]), "below the number of nodes"),
+        (("abc", [0], [2**32 + 1]), "below the number of nodes"),
+        (("abc", [-1], [1]), "0 or more"),
+        (("abc", [0.5], [1]), "whole numbers"),
+        (("abc", [float("nan")], [1]), "whole numbers"),
+        (("abc", ["a"], ["b"]), "sequence of numbers"),
+        (("abc", [[0]], [[1]]), "flat"),
+        (("abc", [0, 1], [1]), "2 sources and 1 targets"),
+        (("abc", [0, 1], [1, 0]), "edge 1"),
+        (("abc", [0, 0], [1, 1]), "edge 1"),
+        (("abc", [1, 0], [2, 1]), "edge 1"),
+        (("abc", [1], [1]), "edge 0"),
+        (("aba", [0], [1]), "listed twice: 'a'"),
+        (([[1], [2]], [0], [1]), "hashable"),
+        (("ab", [0], [1], [0]), "weights must"),
+        (("ab", [0], [1], [1, 2]), "weights must"),
+        (("ab", [0], [1], None, [float("inf")]), "lengths must"),
+        (("ab", [0], [1], [1], [1]), "not both"),
+    ],
+)
+def test_the_constructor_refuses_arrays_that_break_its_rules(arrays, cause):
+    with pytest.raises(InputError, match=cause):
+        Network(*arrays)
+
+
+def test_the_constructor_keeps_its_own_copy():
+    targets, weights = np.array([1, 2], np.int32), np.array([1.0, 2.0])
+    network = Network([(0, 0), (0, 1), (1, 1)], [0, 1], targets, weights)
+    targets[0], weights[0] = 2, -1
+    assert edges_of(network) == [((0, 0), (0, 1)), ((0, 1), (1, 1))] and network.weights.tolist() == [1, 2]
+    assert Network("a", [], []).edge_count == 0
+
+
+@pytest.mark.parametrize("labels", [[0, 0], [0] * 4, [0, -1, 1], [0, 0.5, 1], "abc", [[0, 1, 2]]])
+def test_a_partition_needs_a_whole_number_for_each_node(labels):
+    with pytest.raises(InputError, match="labels"):
+        Partition(Network("abc", [0], [1]), labels)
+
+
+def test_huge_labels_take_no_memory():
+    assert Partition(Network("abc", [0], [1]), [2**62 + 1, 2**62, 2**62]).labels.tolist() == [1, 0, 0]

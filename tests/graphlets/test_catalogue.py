@@ -39,6 +39,6 @@ def test_properties_agree_with_networkx():
 
 
 def test_the_manual_lists_the_catalogue():
-    manual = (Path(__file__).parents[3] / "docs" / "graphlets.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs" / "graphlets.md").read_text()
     for row in graphlet_catalog().itertuples():
         assert f"| {row.graphlet} | {row.name} | {row.edge_list} | {row.orbits} |" in manual

@@ -7,10 +7,10 @@ import pytest
 
 from commdetect import InputError, graphlet_counts, orbit_counts
 from commdetect.core.errors import UsageError
-from commdetect.graph.network import as_network
 from commdetect.graphlets import counts
 from commdetect.graphlets.census import take_census
 from commdetect.graphlets.formulas import Maps
+from commdetect.inputs.graphs import as_network
 from commdetect.kernels.graphlets import bicliques, ranking
 from commdetect.kernels.graphlets import tallies as sweep
 from tests.graphlet_reference import orbits_by_brute_force, totals_of, with_twins

@@ -34,7 +34,8 @@ def compare(
 ) -> "Table":
     """Run the six methods, and compare their modularity and the cohesion of their community networks."""
     from commdetect.analysis.comparison import Comparison, Truth
-    from commdetect.formats.read.partitions import read_memberships, read_partition
+    from commdetect.formats.read.partitions import read_memberships
+    from commdetect.inputs.groupings import read_partition
 
     chosen = chosen_methods(methods)
     check_groups(groups, partition or truth, "--partition FILE or --truth FILE")

@@ -7,7 +7,8 @@ from typer import Option
 
 from commdetect.cli.command import command
 from commdetect.cli.job import Job
-from commdetect.cli.options import Groups, Plot, ReadOptions, Reads, file_option
+from commdetect.cli.options import Groups, Plot, Reads, file_option
+from commdetect.cli.read_options import ReadOptions
 from commdetect.core.errors import UsageError
 from commdetect.core.reporting import counted, log
 

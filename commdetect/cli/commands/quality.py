@@ -28,9 +28,10 @@ def modularity(
     groups: Groups = False,
 ) -> "Table":
     """Score a partition: how much more lies inside its communities than chance would put there."""
-    from commdetect.analysis.modularity import check_resolution, community_shares, modularity_row
-    from commdetect.formats.read.partitions import read_partition
+    from commdetect.analysis.modularity import community_shares, modularity_row
     from commdetect.graph.network import refuse_lengths
+    from commdetect.inputs.groupings import read_partition
+    from commdetect.results.objectives import check_resolution
 
     check_resolution(resolution)
     if per_community and null_model:

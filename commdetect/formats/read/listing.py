@@ -10,7 +10,7 @@ from commdetect.core.arrays import Array
 from commdetect.core.errors import some_of
 from commdetect.formats.cells import Cells
 from commdetect.formats.read.source import Source
-from commdetect.graph.network import Column
+from commdetect.graph.builder import Column
 
 _VALUE_TITLE = re.compile(r"(edge|combined)?(weight|score|value|length|distance|count|strength|betweenness)s?")
 

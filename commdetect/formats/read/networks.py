@@ -18,7 +18,8 @@ from commdetect.formats.read.settings import Minimums, Settings, parse_ends, par
 from commdetect.formats.read.source import PathName, Source, load
 from commdetect.formats.read.tables.edge_list import read_edge_list
 from commdetect.formats.read.tables.matrix import read_matrix
-from commdetect.graph.network import Column, Network, chosen_column
+from commdetect.graph.builder import Column
+from commdetect.graph.network import Network, chosen_column
 
 if TYPE_CHECKING:
     import networkx as nx

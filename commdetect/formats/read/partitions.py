@@ -15,27 +15,16 @@ from commdetect.formats.read.networks import LABELLED_PARSERS
 from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import PathName, Source, load
 from commdetect.formats.read.tables.groupings import Memberships, community_column, node_column, read_grouping
-from commdetect.graph.network import Graph, Network, as_network
-from commdetect.results.grouping import memberships, partition_from
-from commdetect.results.partition import Partition
-
-
-def read_partition(source: PathName, network: Graph, groups: bool = False) -> Partition:
-    """The partition of a graph that a file gives, or standard input for `-`.
-
-    The file is a table of nodes and communities, our JSON, a graph with a `community` on each node, or has one
-    community on each line, which `groups` insists on. It must list every node once.
-    """
-    network, loaded = as_network(network), load(source)
-    return partition_from(network, *_read(loaded, network, groups), loaded.name)
+from commdetect.graph.network import Network
+from commdetect.results.grouping import memberships
 
 
 def read_memberships(source: PathName, network: Network, groups: bool = False) -> Memberships:
     """The nodes that a file lists and the number of each one's group. Nodes may be unknown, repeated or left out."""
-    return _read(load(source), network, groups)
+    return memberships_in(load(source), network, groups)
 
 
-def _read(source: Source, network: Network, groups: bool) -> Memberships:
+def memberships_in(source: Source, network: Network, groups: bool) -> Memberships:
     nodes = network.nodes.tolist()
     is_text = set(map(type, nodes)) == {str}
     known: dict[Any, Any] = network.positions if is_text else {str(node): place for place, node in enumerate(nodes)}

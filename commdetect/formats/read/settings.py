@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from commdetect.core.choices import InputFormat, Merge
 from commdetect.core.errors import UsageError
-from commdetect.graph.network import Column
+from commdetect.graph.builder import Column
 
 Minimums = str | Iterable[str] | Mapping[Column, float]
 
@@ -37,10 +37,6 @@ class Settings:
                 "a".encode(self.encoding)
             except (LookupError, ValueError):
                 raise UsageError(f"--encoding {self.encoding} is unknown; try a name like utf-8 or cp1250") from None
-
-    @property
-    def value_option(self) -> str:
-        return "--length" if self.is_length else "--weight"
 
     @property
     def value_columns(self) -> list[Column]:

@@ -11,7 +11,7 @@ from commdetect.formats.cells import Cells, is_missing
 from commdetect.formats.read.listing import Listing, column_label, find_column, main_column
 from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import Source
-from commdetect.graph.network import Column
+from commdetect.graph.builder import Column, Values
 
 Selection = Array | slice
 """Some of a listing's rows."""
@@ -78,17 +78,17 @@ def rows_reaching_minimums(listing: Listing, source: Source, settings: Settings)
     return rows
 
 
-def edge_values(listing: Listing, rows: Selection, source: Source, settings: Settings) -> Array:
-    """The weights or lengths of some rows, all of them valid."""
-    assert settings.value is not None
+def edge_values(listing: Listing, rows: Selection, source: Source, settings: Settings) -> Values | None:
+    """The weights or lengths of some rows, if any were asked for."""
+    if settings.value is None:
+        return None
     numbers = NumberColumn(listing, settings.value, rows, source)
-    values = numbers.values
-    valid = (values > 0 if settings.is_length else values >= 0) & (values < np.inf)
-    if not valid.all():
-        needed = "above 0" if settings.is_length else "of 0 or more"
-        remedy = f"{settings.value_option} needs a finite number {needed}: correct the row, or drop it with --min"
-        raise numbers.error(int(valid.argmin()), remedy)
-    return values
+    return Values(
+        numbers.values,
+        settings.value,
+        settings.is_length,
+        lambda row, needed: numbers.error(row, f"{needed}: correct the row, or drop it with --min"),
+    )
 
 
 def note_unused_numbers(listing: Listing, rows: Selection, source: Source, settings: Settings) -> None:

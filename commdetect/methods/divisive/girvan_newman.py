@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from typing import Unpack
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from commdetect.betweenness.decomposition import Layout
 from commdetect.betweenness.edge_scores import Scoring
 from commdetect.core.arrays import Array
 from commdetect.core.reporting import LONG_WAIT_SECONDS, log, progress, rough_duration
-from commdetect.graph.network import Column, Graph, Network, as_network
+from commdetect.graph.network import Network
+from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.methods.divisive.edge_removal import EdgeRemoval
 from commdetect.methods.divisive.forecast import Forecast
 from commdetect.results.dendrogram import MODULARITY_NOISE, Dendrogram, check_community_count
@@ -24,16 +26,15 @@ def girvan_newman(
     *,
     communities: int | None = None,
     samples: int | None = None,
-    weight: Column | None = None,
-    length: Column | None = None,
     seed: int = 0,
     threads: int | None = None,
+    **reading: Unpack[Reading],
 ) -> Partition:
     """The level of highest modularity, or the one with so many `communities`. It stops as soon as that is known.
 
     With `samples`, each removal is judged by an estimate from that many freshly drawn roots.
     """
-    network, scoring = as_network(graph, weight, length), Scoring(samples=samples, seed=seed, threads=threads)
+    network, scoring = as_network(graph, **reading), Scoring(samples=samples, seed=seed, threads=threads)
     if communities is None:
         return _divide(network, scoring, _has_passed_best).best()
     check_community_count(network, communities)
@@ -44,13 +45,12 @@ def dendrogram(
     graph: Graph,
     *,
     samples: int | None = None,
-    weight: Column | None = None,
-    length: Column | None = None,
     seed: int = 0,
     threads: int | None = None,
+    **reading: Unpack[Reading],
 ) -> Dendrogram:
     """Every level, down to the last edge."""
-    return _divide(as_network(graph, weight, length), Scoring(samples=samples, seed=seed, threads=threads), None)
+    return _divide(as_network(graph, **reading), Scoring(samples=samples, seed=seed, threads=threads), None)
 
 
 def _has_passed_best(tree: Dendrogram) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 from math import inf, isfinite, nan
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from commdetect.core.choices import Measure, Method
 from commdetect.core.errors import InputError, UsageError
 from commdetect.core.reporting import counted, log
 from commdetect.core.table import Table, to_frame
-from commdetect.graph.network import Column, Graph, Network, as_network
+from commdetect.graph.network import Network
+from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.results.dendrogram import MODULARITY_NOISE, Dendrogram, first_highest
 from commdetect.results.partition import Partition
 
@@ -54,11 +55,10 @@ def aeb_cd(
     threshold: str | float = "mean",
     rounds: int | str = 1,
     samples: int | None = None,
-    weight: Column | None = None,
-    length: Column | None = None,
     seed: int = 0,
     threads: int | None = None,
     client: Any = None,
+    **reading: Unpack[Reading],
 ) -> ThresholdPartition:
     """Remove the edges whose betweenness is at or above `threshold`, and take the components.
 
@@ -66,7 +66,7 @@ def aeb_cd(
     is left, a number of times or until the "best" round. `samples` and `client` are as for `edge_betweenness`.
     """
     scoring = Scoring(Measure.SHORTEST_PATH, samples, seed, threads, client)
-    return _divide(as_network(graph, weight, length), Method.AEB_CD, scoring, threshold, rounds)
+    return _divide(as_network(graph, **reading), Method.AEB_CD, scoring, threshold, rounds)
 
 
 def alcde(
@@ -76,15 +76,14 @@ def alcde(
     threshold: str | float = "mean",
     rounds: int | str = 1,
     samples: int | None = None,
-    weight: Column | None = None,
-    length: Column | None = None,
     seed: int = 0,
     threads: int | None = None,
     client: Any = None,
+    **reading: Unpack[Reading],
 ) -> ThresholdPartition:
     """As `aeb_cd`, with load, or another `measure`, as the score."""
     scoring = Scoring(Measure(measure), samples, seed, threads, client)
-    return _divide(as_network(graph, weight, length), Method.ALCDE, scoring, threshold, rounds)
+    return _divide(as_network(graph, **reading), Method.ALCDE, scoring, threshold, rounds)
 
 
 def _divide(
@@ -100,7 +99,7 @@ def _divide(
             latest = Partition(network, network.keep_edges(~cut.removed).components)
             if best is None or latest.modularity > best[1] + MODULARITY_NOISE:
                 best = cut, latest.modularity
-            if latest.community_weights.inside.sum() < best[1] * network.strengths.sum() / 2:
+            if latest.coverage < best[1]:
                 break  # modularity cannot exceed the share of weight that is left inside
     cut = cut if best is None else best[0]
     scoring.mention_estimate()

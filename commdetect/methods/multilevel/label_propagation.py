@@ -4,12 +4,14 @@ Ties are first drawn anew in every sweep, without which labels stall in tiny gro
 that stops paying, nodes keep their label on a tie, so that a run always ends.
 """
 
+from typing import Unpack
+
 import numpy as np
 
 from commdetect.core.arrays import Array
 from commdetect.core.choices import Method
 from commdetect.core.reporting import Advance
-from commdetect.graph.network import Column, Graph, as_network
+from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.kernels.moving.levels import Level, visiting_order
 from commdetect.kernels.moving.local_moving import move_nodes
 from commdetect.kernels.moving.splitting import connected_parts
@@ -24,17 +26,14 @@ def label_propagation(
     *,
     trials: int = 1,
     seed: int = 0,
-    weight: Column | None = None,
-    length: Column | None = None,
     threads: int | None = None,
+    **reading: Unpack[Reading],
 ) -> Partition:
     """Let nodes adopt the label with most weight among their neighbours until none would change.
 
     Returns the one of `trials` with the highest modularity. Each connected part of a label is a community.
     """
-    return best_of_trials(
-        as_network(graph, weight, length), Method.LABEL_PROPAGATION, _propagate, trials, seed, threads
-    )
+    return best_of_trials(as_network(graph, **reading), Method.LABEL_PROPAGATION, _propagate, trials, seed, threads)
 
 
 def _propagate(level: Level, stream: Array, threads: int, advance: Advance) -> Array:

@@ -1,11 +1,12 @@
 """The Louvain method (Blondel et al. 2008), with multilevel refinement (Rotta and Noack 2011)."""
 
 from functools import partial
+from typing import Unpack
 
 from commdetect.core.arrays import Array
 from commdetect.core.choices import Method
 from commdetect.core.reporting import Advance
-from commdetect.graph.network import Column, Graph, as_network
+from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.kernels.moving.levels import Level, aggregate, group_nodes, visiting_order
 from commdetect.kernels.moving.local_moving import move_nodes
 from commdetect.kernels.moving.splitting import connected_parts
@@ -19,12 +20,11 @@ def louvain(
     resolution: float = 1.0,
     trials: int = 1,
     seed: int = 0,
-    weight: Column | None = None,
-    length: Column | None = None,
     threads: int | None = None,
+    **reading: Unpack[Reading],
 ) -> Partition:
     """Raise modularity by moving nodes, then whole communities. Returns the best of `trials`, all parts connected."""
-    network, resolution = as_network(graph, weight, length), float(resolution)
+    network, resolution = as_network(graph, **reading), float(resolution)
     search = partial(_louvain_labels, resolution=resolution)
     return best_of_trials(network, Method.LOUVAIN, search, trials, seed, threads, resolution=resolution)
 

@@ -12,7 +12,7 @@ from commdetect.formats.read.tables.endpoint_titles import find_endpoint_titles
 from commdetect.formats.read.tables.headers import find_header
 from commdetect.formats.read.tables.rows import Dialect
 from commdetect.formats.read.tables.sample import Body, Sample
-from commdetect.graph.network import Column
+from commdetect.graph.builder import Column
 
 CYTOSCAPE_RELATION = re.compile(r" \([^()]+\) ")
 

@@ -1,0 +1,131 @@
+"""From rows of edges, as a file or a Python value lists them, to the arrays of a simple graph.
+
+Every row that does not become an edge is accounted for in the notes.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from itertools import compress
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from commdetect.core.arrays import Array
+from commdetect.core.choices import Merge
+from commdetect.core.errors import InputError
+from commdetect.core.reporting import counted
+from commdetect.graph.edge_keys import edge_keys, key_ends
+from commdetect.graph.merging import merged
+from commdetect.graph.node_order import in_node_order
+
+Column: TypeAlias = str | int
+
+
+class Values(NamedTuple):
+    """A weight or a length for each row, unchecked; NaN where a row has none."""
+
+    numbers: Array
+    column: Column
+    is_length: bool
+    error: Callable[[int, str], InputError]
+    """Given a row and what its value should have been, the error that shows the value."""
+
+
+def _unplaced(message: str, rows: Array) -> InputError:
+    return InputError(message)
+
+
+@dataclass(frozen=True)
+class EdgeRows:
+    """Row r joins `names[tails[r]]` to `names[heads[r]]`. The nodes are those ends and the names in `declared`."""
+
+    names: Sequence[Hashable]
+    tails: Array
+    heads: Array
+    declared: Array | slice
+    values: Values | None = None
+    error: Callable[[str, Array], InputError] = _unplaced
+    """Given a message and the rows that it is about, an error that says where they are."""
+    notes: list[str] = field(default_factory=list)
+
+
+class SimpleGraph(NamedTuple):
+    """The fields of a `Network`."""
+
+    nodes: Array
+    sources: Array
+    targets: Array
+    weights: Array | None = None
+    lengths: Array | None = None
+    column: Column | None = None
+
+
+def simple_graph(rows: EdgeRows, merge: Merge | None = None) -> SimpleGraph:
+    """Order the nodes, drop self-loops and edges of weight 0, and make one edge of each pair's rows."""
+    nodes, tails, heads = _ordered_nodes(rows)
+    kept: Array | slice = slice(None)
+    if loops := int(np.count_nonzero(tails == heads)):
+        rows.notes.append(f"dropped {counted(loops, 'self-loop')}")
+        kept = np.flatnonzero(tails != heads)
+    keys = edge_keys(tails[kept], heads[kept])
+    if rows.values is None:
+        keys.sort()
+        return SimpleGraph(nodes, *key_ends(keys[_first_rows(keys, rows.notes)]))
+
+    _require_valid(rows.values, tails != heads)
+    order = np.argsort(keys)
+    keys, order = keys.take(order), order if isinstance(kept, slice) else kept[order]
+    values, firsts = rows.values.numbers.take(order), _first_rows(keys, rows.notes)
+    if not firsts.all():
+        if merge is None:
+            _require_mirrored(rows, order, keys, values)
+        keys, values = keys[firsts], merged(values, np.flatnonzero(firsts), merge or Merge.MAX)
+        if np.isinf(values).any():
+            raise rows.error("the merged values are too large for a float; divide them all by one number", order[:0])
+    if zeros := int(np.count_nonzero(values == 0)):
+        rows.notes.append(f"dropped {counted(zeros, 'edge')} of weight 0")
+        keys, values = keys[values > 0], values[values > 0]
+    weights, lengths = (None, values) if rows.values.is_length else (values, None)
+    return SimpleGraph(nodes, *key_ends(keys), weights, lengths, rows.values.column)
+
+
+def _ordered_nodes(rows: EdgeRows) -> tuple[Array, Array, Array]:
+    """The nodes in node order, and the rows' ends as positions among them."""
+    used = np.zeros(len(rows.names), bool)
+    used[rows.declared] = True
+    if not used.all():
+        used[rows.tails] = used[rows.heads] = True
+    positions = np.empty(len(used), np.int32)
+    nodes, positions[used] = in_node_order(rows.names if used.all() else list(compress(rows.names, used.tolist())))
+    return nodes, positions.take(rows.tails), positions.take(rows.heads)
+
+
+def _first_rows(keys: Array, notes: list[str]) -> Array:
+    """Marks the first of each run of equal keys."""
+    firsts = np.ones(len(keys), bool)
+    np.not_equal(keys[1:], keys[:-1], out=firsts[1:])
+    if repeats := len(keys) - int(np.count_nonzero(firsts)):
+        notes.append(f"merged {counted(repeats, 'repeated or reversed row')}")
+    return firsts
+
+
+def _require_valid(values: Values, is_edge: Array) -> None:
+    numbers = values.numbers
+    is_bad = is_edge & ~((numbers > 0 if values.is_length else numbers >= 0) & (numbers < np.inf))
+    if is_bad.any():
+        option, bound = ("--length", "above 0") if values.is_length else ("--weight", "of 0 or more")
+        raise values.error(int(is_bad.argmax()), f"{option} needs a finite number {bound}")
+
+
+def _require_mirrored(rows: EdgeRows, order: Array, keys: Array, values: Array) -> None:
+    """The only repeat with an obvious meaning is an edge listed once in each direction with one value."""
+    tails = rows.tails.take(order)
+    clashes = (keys[1:] == keys[:-1]) & ((tails[1:] == tails[:-1]) | (values[1:] != values[:-1]))
+    clashes[1:] |= keys[2:] == keys[:-2]
+    if clashes.any():
+        repeats = np.sort(order[keys == keys[clashes.argmax()]])
+        edge = " - ".join(repr(rows.names[ends[repeats[0]]]) for ends in (rows.tails, rows.heads))
+        raise rows.error(
+            f"the edge {edge} is listed {len(repeats):,} times; --merge sum, max, min or mean combines the values",
+            repeats,
+        )

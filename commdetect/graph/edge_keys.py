@@ -1,0 +1,13 @@
+"""One integer an edge, which ignores its direction and sorts in edge order."""
+
+import numpy as np
+
+from commdetect.core.arrays import Array
+
+
+def edge_keys(first_ends: Array, second_ends: Array) -> Array:
+    return (np.minimum(first_ends, second_ends).astype(np.int64) << 32) | np.maximum(first_ends, second_ends)
+
+
+def key_ends(keys: Array) -> tuple[Array, Array]:
+    return (keys >> 32).astype(np.int32), keys.astype(np.int32)

@@ -1,0 +1,1 @@
+"""What the public functions accept as a graph or a grouping."""
