@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from commdetect.betweenness.decomposition import Layout
+from commdetect.betweenness.decomposition import Decomposition
 from commdetect.core.arrays import Array, offsets_of
 from commdetect.core.parallel import map_chunks, threads_that_fit
 from commdetect.kernels.paths.batches import Batches
 from commdetect.kernels.paths.blocks import Blocks
 from commdetect.kernels.paths.scoring import score_batches
-from commdetect.kernels.paths.sweep import SweepSize, new_sweep
+from commdetect.kernels.paths.workspace import WorkspaceSize, new_workspace
 from commdetect.kernels.runtime.lanes import lane_rows
 
 # Work is counted in edges times batches; one unit takes 25 to 300 ns.
@@ -24,7 +24,7 @@ _USUAL_CHUNKS, _MOST_CHUNKS = 16, 512
 
 
 class Chunk(NamedTuple):
-    """The batches between the first and the last of `cuts`, whose blocks fill the places from `first` to `stop`."""
+    """The batches between the first and the last of `cuts`, whose blocks fill the positions from `first` to `stop`."""
 
     cuts: list[int]
     first: int
@@ -45,7 +45,7 @@ class Scorer:
 
     blocks: Blocks
     batches: Batches
-    size: SweepSize
+    size: WorkspaceSize
     lengths: Array | None
     samples: int
     by_load: bool
@@ -55,7 +55,7 @@ class Scorer:
     def credits(self, chunk: Chunk) -> Array:
         memory = vars(self._memory)
         if not memory:
-            memory["sweep"] = new_sweep(self.size, self.lengths)
+            memory["workspace"] = new_workspace(self.size, self.lengths)
         credits = self._attempt(chunk, None)
         while credits is None:
             credits = self._attempt(chunk, lane_rows(self.size.nodes, np.int32, self.size.width))
@@ -63,7 +63,7 @@ class Scorer:
 
     def _attempt(self, chunk: Chunk, powers: Array | None) -> Array | None:
         credits = np.zeros(chunk.stop - chunk.first)
-        settings = vars(self._memory)["sweep"], powers, self.samples, self.by_load, credits, chunk.first
+        settings = vars(self._memory)["workspace"], powers, self.samples, self.by_load, credits, chunk.first
         for first, stop in pairwise(chunk.cuts):
             if not self.is_cancelled and not score_batches(self.blocks, self.batches, first, stop, *settings):
                 return None
@@ -84,12 +84,12 @@ def on_threads(threads: int | None) -> Runner:
     return run
 
 
-def plan_chunks(layout: Layout, batch_count: int) -> list[Chunk]:
+def plan_chunks(decomposition: Decomposition, batch_count: int) -> list[Chunk]:
     """Cut the batches into equal chunks: a few for a small job, and never so many that their results clog a network."""
     if not batch_count:
         return []
-    blocks = layout.batches.blocks[:batch_count]
-    edge_counts = layout.blocks.edge_counts[blocks]
+    blocks = decomposition.batches.blocks[:batch_count]
+    edge_counts = decomposition.blocks.edge_counts[blocks]
     stops, work = blocks + edge_counts, offsets_of(edge_counts)
     call_work = min(max(work[-1] // _USUAL_CHUNKS, _LEAST_WORK), _WORK_A_CALL)
     cuts = sorted({*work.searchsorted(np.arange(0, work[-1], call_work)).tolist(), batch_count})

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from commdetect.betweenness.decomposition import Layout
+from commdetect.betweenness.decomposition import Decomposition
 from commdetect.core.arrays import TIE_TOLERANCE, Array, offsets_of
 from commdetect.core.errors import InputError
 from commdetect.core.parallel import map_chunks
@@ -23,42 +23,42 @@ _LARGE_BLOCK = 1000
 _WORST_ERROR = 1e-4
 
 
-def current_scores(layout: Layout, threads: int | None) -> Array:
-    if layout.sweep_size.nodes > MOST_BLOCK_NODES:
+def current_scores(decomposition: Decomposition, threads: int | None) -> Array:
+    if decomposition.workspace_size.nodes > MOST_BLOCK_NODES:
         raise InputError(
             f"random-walk is limited to {MOST_BLOCK_NODES:,} nodes in one biconnected block, and this graph has one of "
-            f"{layout.sweep_size.nodes:,}; use --measure load or shortest-path"
+            f"{decomposition.workspace_size.nodes:,}; use --measure load or shortest-path"
         )
-    scores, errors = np.zeros(layout.network.edge_count), [0.0]
-    with progress("Scoring edges", len(scores) - len(layout.bridges)) as advance:
-        errors += [_score_stack(layout, *stack, scores, threads, advance) for stack in _stacks(layout)]
+    scores, errors = np.zeros(decomposition.network.edge_count), [0.0]
+    with progress("Scoring edges", len(scores) - len(decomposition.bridges)) as advance:
+        errors += [_score_stack(decomposition, *stack, scores, threads, advance) for stack in _stacks(decomposition)]
     if max(errors) > TIE_TOLERANCE:
         log.warning(f"the weights span so wide a range that random-walk scores are good only to {max(errors):.0e}")
-    return layout.edge_scores(scores)
+    return decomposition.edge_scores(scores)
 
 
-def _stacks(layout: Layout) -> Iterator[tuple[int, Array]]:
-    sizes = layout.blocks.node_counts[layout.first_places]
+def _stacks(decomposition: Decomposition) -> Iterator[tuple[int, Array]]:
+    sizes = decomposition.blocks.node_counts[decomposition.block_starts]
     for size in sorted(set(sizes.tolist()) - {2}):
-        blocks, height = layout.first_places[sizes == size], max(_CELLS_A_STACK // size**2, 1)
+        blocks, height = decomposition.block_starts[sizes == size], max(_CELLS_A_STACK // size**2, 1)
         for start in range(0, len(blocks), height):
             yield size, blocks[start : start + height]
 
 
 def _score_stack(
-    layout: Layout, size: int, blocks: Array, scores: Array, threads: int | None, advance: Advance
+    decomposition: Decomposition, size: int, blocks: Array, scores: Array, threads: int | None, advance: Advance
 ) -> float:
     """Fill in the `scores` of blocks of `size` nodes. Returns a bound on their relative error."""
-    edge_counts = layout.blocks.edge_counts[blocks]
+    edge_counts = decomposition.blocks.edge_counts[blocks]
     layers = np.repeat(np.arange(len(blocks)), edge_counts)
     starts = offsets_of(edge_counts)[:-1]
-    places = np.arange(len(layers)) + (blocks - starts)[layers]
-    tails, heads = (layers * size + layout.blocks.links.tails[2 * places + end] for end in (0, 1))
-    strengths = layout.network.weights
-    conductances = np.ones(len(places)) if strengths is None else strengths[layout.blocks.edges[places]]
+    positions = np.arange(len(layers)) + (blocks - starts)[layers]
+    tails, heads = (layers * size + decomposition.blocks.links.tails[2 * positions + end] for end in (0, 1))
+    strengths = decomposition.network.weights
+    conductances = np.ones(len(positions)) if strengths is None else strengths[decomposition.blocks.edges[positions]]
     conductances /= np.maximum.reduceat(conductances, starts)[layers]
     potentials, error = _potentials(len(blocks), size, tails, heads, conductances)
-    weights = layout.blocks.weights[2 * blocks[:, None] + np.arange(size)]
+    weights = decomposition.blocks.weights[2 * blocks[:, None] + np.arange(size)]
 
     def spreads(rows: slice) -> Array:
         keys = sort_keys(potentials, tails[rows], heads[rows])
@@ -66,9 +66,9 @@ def _score_stack(
         return weighted_spreads(potentials, tails[rows], heads[rows], keys, weights)
 
     step = max(_CELLS_A_CHUNK // size, 1)
-    chunks = [slice(start, start + step) for start in range(0, len(places), step)]
+    chunks = [slice(start, start + step) for start in range(0, len(positions), step)]
     for rows, sums in zip(chunks, map_chunks(spreads, chunks, threads), strict=True):
-        scores[places[rows]] = sums * conductances[rows]
+        scores[positions[rows]] = sums * conductances[rows]
         advance(len(sums))
     return error
 

@@ -7,10 +7,10 @@ import numpy as np
 from commdetect.betweenness.decimals import integer_lengths
 from commdetect.core.arrays import Array
 from commdetect.graph.network import Network
-from commdetect.kernels.paths.batches import batch_blocks, empty_batches, new_choice
-from commdetect.kernels.paths.blocks import empty_blocks, lay_out_graph, new_walk
+from commdetect.kernels.paths.batches import batch_blocks, empty_batches, new_candidates
+from commdetect.kernels.paths.blocks import decompose_graph, empty_blocks, new_depth_first
 from commdetect.kernels.paths.links import links_of
-from commdetect.kernels.paths.sweep import SweepSize
+from commdetect.kernels.paths.workspace import WorkspaceSize
 from commdetect.kernels.runtime.lanes import MOST_LANES
 
 EVERY_ROOT = 1 << 40
@@ -20,27 +20,27 @@ _FEWEST_LANES = 8
 _BYTES_A_THREAD = 2_000_000_000
 
 
-class Layout:
+class Decomposition:
     def __init__(self, network: Network) -> None:
         self.network = network
         self.graph = links_of(network.adjacency, network.sources, network.targets)
-        self.walk = new_walk(network.node_count, network.edge_count)
+        self.depth_first = new_depth_first(network.node_count, network.edge_count)
         self.blocks = empty_blocks(network.edge_count)
-        lay_out_graph(self.graph, self.walk, self.blocks)
-        self.first_places = np.flatnonzero(self.blocks.edge_counts)
+        decompose_graph(self.graph, self.depth_first, self.blocks)
+        self.block_starts = np.flatnonzero(self.blocks.edge_counts)
 
         # Fewer lanes are slower, but keep a thread's memory in bounds on a huge block.
         most_nodes, most_edges = (int(counts.max(initial=1)) for counts in self.block_sizes())
-        size = SweepSize(most_nodes, most_edges, MOST_LANES)
+        size = WorkspaceSize(most_nodes, most_edges, MOST_LANES)
         while size.width > _FEWEST_LANES and size.most_bytes() > _BYTES_A_THREAD:
             size = size._replace(width=size.width // 2)
-        self.sweep_size = size
+        self.workspace_size = size
         self.batches = empty_batches(network.edge_count, size.width)
-        self.choice = new_choice(size.nodes)
+        self.candidates = new_candidates(size.nodes)
 
     def block_sizes(self) -> tuple[Array, Array]:
         """The numbers of nodes and of edges in each block."""
-        return self.blocks.node_counts[self.first_places], self.blocks.edge_counts[self.first_places]
+        return self.blocks.node_counts[self.block_starts], self.blocks.edge_counts[self.block_starts]
 
     @cached_property
     def lengths(self) -> Array | None:
@@ -49,22 +49,22 @@ class Layout:
 
     @cached_property
     def bridges(self) -> Array:
-        """The places of the edges that lie on no cycle."""
-        return self.first_places[self.blocks.edge_counts[self.first_places] == 1]
+        """The positions of the edges that lie on no cycle."""
+        return self.block_starts[self.blocks.edge_counts[self.block_starts] == 1]
 
     def batch_roots(
         self, first: int, stop: int, samples: int | None, stream: Array, weights: Array | None = None
     ) -> int:
-        """Fill `batches` for the blocks in these places, and return how many there are.
+        """Fill `batches` for the blocks in these positions, and return how many there are.
 
         `weights` says what each node stands for as a root, if not for itself.
         """
         blocks = self.blocks if weights is None else self.blocks._replace(weights=weights)
-        return batch_blocks(blocks, first, stop, samples, stream, self.choice, self.batches)
+        return batch_blocks(blocks, first, stop, samples, stream, self.candidates, self.batches)
 
-    def edge_scores(self, by_place: Array) -> Array:
+    def edge_scores(self, by_position: Array) -> Array:
         """Put scores into edge order. By any measure, a bridge scores the number of pairs that it separates."""
-        by_place[self.bridges] = self.blocks.weights[2 * self.bridges] * self.blocks.weights[2 * self.bridges + 1]
-        scores = np.empty(len(by_place))
-        scores[self.blocks.edges] = by_place
+        by_position[self.bridges] = self.blocks.weights[2 * self.bridges] * self.blocks.weights[2 * self.bridges + 1]
+        scores = np.empty(len(by_position))
+        scores[self.blocks.edges] = by_position
         return scores

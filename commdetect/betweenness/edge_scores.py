@@ -8,7 +8,7 @@ import numpy as np
 from commdetect.backends.dask import on_cluster
 from commdetect.betweenness.chunks import on_threads
 from commdetect.betweenness.currents import current_scores
-from commdetect.betweenness.decomposition import EVERY_ROOT, Layout
+from commdetect.betweenness.decomposition import EVERY_ROOT, Decomposition
 from commdetect.betweenness.shortest import path_scores
 from commdetect.core.arrays import Array
 from commdetect.core.choices import Measure
@@ -49,16 +49,16 @@ class Scoring:
         if self.samples is not None:
             log.info(f"scores are an estimate from {counted(self.samples, 'sampled root')} (seed {self.seed})")
 
-    def scores(self, layout: Layout, draw: int = 0) -> Array:
+    def scores(self, decomposition: Decomposition, draw: int = 0) -> Array:
         """Each edge's score. Each `draw` has its own sample of roots."""
-        network = layout.network
+        network = decomposition.network
         if self.measure == Measure.NETWORKX_LOAD:
             return _networkx_load(network)
         if self.measure == Measure.RANDOM_WALK:
             refuse_lengths(network, "random-walk")
-            return current_scores(layout, self.threads)
+            return current_scores(decomposition, self.threads)
         run = on_threads(self.threads) if self.client is None else on_cluster(self.client)
-        return path_scores(layout, self.measure == Measure.LOAD, self.roots, random_stream(self.seed, draw), run)
+        return path_scores(decomposition, self.measure == Measure.LOAD, self.roots, random_stream(self.seed, draw), run)
 
 
 def _networkx_load(network: Network) -> Array:

@@ -5,7 +5,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from commdetect.betweenness.decomposition import Layout
+from commdetect.betweenness.decomposition import Decomposition
 from commdetect.betweenness.edge_scores import Scoring
 from commdetect.betweenness.one_root import credits_from
 from commdetect.core.arrays import Array, ranked
@@ -57,8 +57,8 @@ def edge_betweenness(
     if per_node and (ties or scoring.measure == Measure.NETWORKX_LOAD):
         raise UsageError("--ties and networkx-load describe edges; drop them or --per-node")
 
-    layout = Layout(network)
-    scores = scoring.scores(layout)
+    decomposition = Decomposition(network)
+    scores = scoring.scores(decomposition)
     scoring.mention_estimate()
     scores = _node_scores(network, scores) if per_node else scores
     rows = ranked(scores)[0][:top]
@@ -70,7 +70,7 @@ def edge_betweenness(
     if len(rows):
         leader = " - ".join(str(values_of(column[:1])[0]) for column in names.values())
         log.info(f"highest {scoring.measure} betweenness: {leader}, with {scores[0]:.6g}")
-    return names | {"betweenness": scores} | (_tie_columns(layout, rows, threads) if ties else {})
+    return names | {"betweenness": scores} | (_tie_columns(decomposition, rows, threads) if ties else {})
 
 
 def _node_scores(network: Network, edge_scores: Array) -> Array:
@@ -80,10 +80,12 @@ def _node_scores(network: Network, edge_scores: Array) -> Array:
     return np.where(passing > _ROUNDING_NOISE * touching, passing, 0.0)
 
 
-def _tie_columns(layout: Layout, edges: Array, threads: int | None) -> Table:
-    network = layout.network
+def _tie_columns(decomposition: Decomposition, edges: Array, threads: int | None) -> Table:
+    network = decomposition.network
     sources, targets = network.sources[edges], network.targets[edges]
-    on_cycles = np.flatnonzero(np.isin(edges, layout.blocks.edges[layout.bridges], invert=True, kind="table"))
+    on_cycles = np.flatnonzero(
+        np.isin(edges, decomposition.blocks.edges[decomposition.bridges], invert=True, kind="table")
+    )
     chunks = np.array_split(on_cycles, min(len(on_cycles) // _LEAST_TIES_A_CHUNK + 1, _TIE_CHUNKS))
     found = map_chunks(
         lambda rows: common_and_span(network.adjacency, sources[rows], targets[rows]), chunks, threads, "Finding spans"

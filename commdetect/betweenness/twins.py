@@ -6,7 +6,7 @@ root stands for the whole set, and its credit is then averaged over the edges th
 
 import numpy as np
 
-from commdetect.betweenness.decomposition import Layout
+from commdetect.betweenness.decomposition import Decomposition
 from commdetect.core.arrays import Array
 from commdetect.graph.edge_keys import edge_keys
 
@@ -14,14 +14,14 @@ _LEAST_SHARE = 0.05
 
 
 class Twins:
-    def __init__(self, layout: Layout, blocks: list[int]) -> None:
-        self.root_weights = layout.blocks.weights
+    def __init__(self, decomposition: Decomposition, blocks: list[int]) -> None:
+        self.root_weights = decomposition.blocks.weights
         self._alike: list[tuple[Array, Array]] = []
         for block in blocks:
-            self._merge_roots(layout, block)
+            self._merge_roots(decomposition, block)
 
-    def _merge_roots(self, layout: Layout, block: int) -> None:
-        blocks = layout.blocks
+    def _merge_roots(self, decomposition: Decomposition, block: int) -> None:
+        blocks = decomposition.blocks
         node_count, edge_count = int(blocks.node_counts[block]), int(blocks.edge_counts[block])
         nodes, halves = slice(2 * block, 2 * block + node_count), slice(2 * block, 2 * (block + edge_count))
         neighbours = blocks.links.slots[halves].astype(np.uint32)
@@ -40,8 +40,8 @@ class Twins:
         self._alike.append((block + edges, np.unique(edge_keys(firsts[edges], seconds[edges]), return_inverse=True)[1]))
 
     def share(self, credits: Array) -> None:
-        for places, kinds in self._alike:
-            credits[places] = (np.bincount(kinds, credits[places]) / np.bincount(kinds))[kinds]
+        for positions, kinds in self._alike:
+            credits[positions] = (np.bincount(kinds, credits[positions]) / np.bincount(kinds))[kinds]
 
 
 def _signatures(starts: Array, neighbours: Array, weights: Array) -> Array:

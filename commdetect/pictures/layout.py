@@ -23,55 +23,55 @@ _DENSITY = 0.6
 """The share of a crowd's area that its discs cover, at most."""
 _SPRAWL = 1.25
 """A community is shrunk, as far as its edges allow, to this many times the radius that it would have as a crowd."""
-_MOST_MOORED = 12
+_MOST_GUESTS = 12
 _MOST_PAIRS_CLEARED = 25_000
 _CLEARANCE = 0.55
 
 
-class Links(NamedTuple):
+class DiscEdges(NamedTuple):
     """Weighted edges between discs."""
 
     sources: Array
     targets: Array
     weights: Array
 
-    def where(self, kept: Array) -> "Links":
-        return Links(*(column[kept] for column in self))
+    def where(self, kept: Array) -> "DiscEdges":
+        return DiscEdges(*(column[kept] for column in self))
 
 
-def community_links(partition: Partition) -> Links:
+def community_links(partition: Partition) -> DiscEdges:
     """The total weight between each two adjacent communities, in units of the heaviest edge."""
     cut = partition.network.keep_edges(~partition.inside_edges)
     pairs = edge_keys(partition.labels[cut.sources], partition.labels[cut.targets])
     keys, which = np.unique(pairs, return_inverse=True)
     weights = None if cut.weights is None else cut.weights / cut.weights.max(initial=0)
-    return Links(*key_ends(keys), np.bincount(which, weights).astype(float))
+    return DiscEdges(*key_ends(keys), np.bincount(which, weights).astype(float))
 
 
 def node_layout(partition: Partition) -> Array:
     """A point for each node, such that no two communities' discs overlap."""
     labels, inside = partition.labels, partition.community_network()
-    edges = Links(inside.sources, inside.targets, np.ones(inside.edge_count))
+    edges = DiscEdges(inside.sources, inside.targets, np.ones(inside.edge_count))
     radii = np.full(len(labels), NODE_RADIUS)
     points = _arranged(labels, radii, edges, np.full(inside.edge_count, _EDGE_LENGTH), are_nodes=True)
     reach = greatest(labels, np.abs(points))
     rooms, links = reach + NODE_RADIUS + 0.25 * np.sqrt(reach), community_links(partition)
     centres, components = _disc_layout(rooms, links)
     points = _facing_neighbours(partition, points, centres)
-    centres = _moored(partition, points, centres, rooms, links, components)
+    centres = _beside_hosts(partition, points, centres, rooms, links, components)
     points = centres[labels] + _facing_neighbours(partition, points, centres)
     points = _side_by_side(components[labels], points, radii)
     network = partition.network
     return _off_edges(points, network) if 0 < network.node_count * network.edge_count <= _MOST_PAIRS_CLEARED else points
 
 
-def disc_layout(radii: Array, links: Links) -> Array:
+def disc_layout(radii: Array, links: DiscEdges) -> Array:
     """A centre for each disc, such that strongly linked discs touch and none overlap."""
     centres, components = _disc_layout(radii, links)
     return _side_by_side(components, centres, radii)
 
 
-def _disc_layout(radii: Array, links: Links) -> tuple[Array, Array]:
+def _disc_layout(radii: Array, links: DiscEdges) -> tuple[Array, Array]:
     """Each disc's centre within its component, and that component."""
     sources, targets, weights = links
     components = component_labels(len(radii), sources, targets).astype(np.int64)
@@ -81,7 +81,7 @@ def _disc_layout(radii: Array, links: Links) -> tuple[Array, Array]:
     return _arranged(components, radii, links, lengths, are_nodes=False), components
 
 
-def _arranged(groups: Array, radii: Array, links: Links, lengths: Array, are_nodes: bool) -> Array:
+def _arranged(groups: Array, radii: Array, links: DiscEdges, lengths: Array, are_nodes: bool) -> Array:
     """Lay out each group round the origin, with its long side level."""
     order, bounds = stable_order(groups), offsets_of(np.bincount(groups))
     places = np.argsort(order)
@@ -126,14 +126,14 @@ def _facing_neighbours(partition: Partition, points: Array, centres: Array) -> A
     )
 
 
-def _moored(
-    partition: Partition, points: Array, centres: Array, radii: Array, links: Links, components: Array
+def _beside_hosts(
+    partition: Partition, points: Array, centres: Array, radii: Array, links: DiscEdges, components: Array
 ) -> Array:
     """Move each small community that hangs from a single large one round to the side that it hangs from."""
     labels, sizes, (ends, others) = partition.labels, partition.sizes, _cut_arcs(partition)
     link_counts = np.bincount(np.append(links.sources, links.targets), minlength=len(sizes))
     hanging = links.where((link_counts[links.targets] == 1) & (4 * sizes[links.targets] < sizes[links.sources]))
-    hosts, guests, _ = hanging.where(np.bincount(hanging.sources)[hanging.sources] <= _MOST_MOORED)
+    hosts, guests, _ = hanging.where(np.bincount(hanging.sources)[hanging.sources] <= _MOST_GUESTS)
     if not len(guests):
         return centres
     anchors, centres = sums(labels[ends], points[others], len(sizes))[guests], centres.copy()

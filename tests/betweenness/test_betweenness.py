@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 
 from commdetect import InputError, UsageError, edge_betweenness
-from commdetect.betweenness import currents, notice, shortest
-from commdetect.betweenness import decomposition as layout
+from commdetect.betweenness import currents, decomposition, notice, shortest
 from tests import reference
 from tests.graphs import (
     BRIDGED_TRIANGLES,
@@ -88,7 +87,7 @@ def test_path_counts_beyond_float64():
 
 def test_fewer_lanes_give_the_same_scores(monkeypatch):
     graph = nx.karate_club_graph()
-    monkeypatch.setattr(layout, "_BYTES_A_THREAD", 0)
+    monkeypatch.setattr(decomposition, "_BYTES_A_THREAD", 0)
     assert by_edge(edge_betweenness(graph)) == close_to(reference.betweenness(graph))
 
 

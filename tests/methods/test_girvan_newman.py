@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from commdetect import InputError, Network, dendrogram, girvan_newman
-from commdetect.betweenness.decomposition import Layout
+from commdetect.betweenness.decomposition import Decomposition
 from commdetect.betweenness.edge_scores import Scoring
 from commdetect.methods.divisive import edge_removal, forecast
 from commdetect.methods.divisive import girvan_newman as method
@@ -87,11 +87,11 @@ def test_threads_and_line_order_change_nothing():
 def test_path_counts_beyond_float64(monkeypatch):
     monkeypatch.setattr(edge_removal, "_EFFORT_A_STRETCH", 1)
     network = Network.from_networkx(ring_of_squares(1901))
-    removal = edge_removal.EdgeRemoval(Layout(network), Scoring())
+    removal = edge_removal.EdgeRemoval(Decomposition(network), Scoring())
     next(None for _ in removal.stretches() if len(removal.so_far()[0]) >= 2)
     removed, scores = removal.so_far()
     left = network.keep_edges([edge != removed[0] for edge in range(network.edge_count)])
-    assert scores[1] == pytest.approx(Scoring().scores(Layout(left)).max(), rel=1e-10)
+    assert scores[1] == pytest.approx(Scoring().scores(Decomposition(left)).max(), rel=1e-10)
 
 
 def test_stopping_early_gives_the_same_levels(monkeypatch):
@@ -131,10 +131,10 @@ def test_a_long_run_says_so_at_the_start(monkeypatch, caplog):
 
 
 def test_the_forecast_counts_on_communities_coming_apart(monkeypatch):
-    layout = Layout(Network.from_networkx(nx.ring_of_cliques(30, 20)))
-    whole = forecast.Forecast(layout, Scoring())
+    decomposition = Decomposition(Network.from_networkx(nx.ring_of_cliques(30, 20)))
+    whole = forecast.Forecast(decomposition, Scoring())
     monkeypatch.setattr(forecast, "_SECONDS_WORTH_A_PARTITION", 0)
-    assert 0 < forecast.Forecast(layout, Scoring()).work < whole.work / 10
+    assert 0 < forecast.Forecast(decomposition, Scoring()).work < whole.work / 10
 
 
 def test_no_edges():

@@ -13,7 +13,7 @@ from commdetect.kernels.runtime.lanes import line_aligned
 Tallies = dict[str, Array]
 Record: TypeAlias = Any
 """One element of an array of `fields`."""
-Layout = list[tuple[int, Any]]
+ArraySpecs = list[tuple[int, Any]]
 """The lengths and types of some arrays."""
 
 _STEPS_WORTH_A_CHUNK = 300_000
@@ -31,8 +31,8 @@ def fields(names: str, dtype: Any = np.int64) -> list[tuple[str, Any]]:
 def sweep(
     kernel: Callable[..., None],
     inputs: tuple[Any, ...],
-    tallies: Layout,
-    scratch: Layout,
+    tallies: ArraySpecs,
+    scratch: ArraySpecs,
     steps: float,
     threads: int | None,
     title: str,
@@ -42,8 +42,8 @@ def sweep(
     The first input is the graph. Each thread gets its own zeroed arrays; integers add up alike in any order. A chunk
     takes every stride-th node, so all chunks are about equally long; `steps` is a rough total, which sets the stride.
     """
-    layout = [(length, np.dtype(dtype)) for length, dtype in tallies + scratch]
-    thread_bytes = sum(length * dtype.itemsize for length, dtype in layout)
+    specs = [(length, np.dtype(dtype)) for length, dtype in tallies + scratch]
+    thread_bytes = sum(length * dtype.itemsize for length, dtype in specs)
     threads = min(thread_count(threads), max(2, _BYTES_FOR_THREADS // (thread_bytes + 1)))
     stride = max(steps // _STEPS_PER_CHUNK, min(steps // _STEPS_WORTH_A_CHUNK, threads * _CHUNKS_PER_THREAD))
     stride = max(1, min(int(stride), inputs[0].node_count))
@@ -51,7 +51,7 @@ def sweep(
 
     def run_chunk(first: int) -> None:
         if get_ident() not in owned:
-            owned[get_ident()] = [line_aligned(length, dtype, np.zeros) for length, dtype in layout]
+            owned[get_ident()] = [line_aligned(length, dtype, np.zeros) for length, dtype in specs]
         kernel(first, stride, *inputs, *owned[get_ident()])
 
     for _ in map_chunks(run_chunk, range(stride), threads, title):

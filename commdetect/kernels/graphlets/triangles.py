@@ -10,7 +10,7 @@ import numpy as np
 from commdetect.core.arrays import Array
 from commdetect.kernels.graphlets.neighbourhood import find_marked, link, mark, shared_bits, unmark, word_count
 from commdetect.kernels.graphlets.ranking import Ranked
-from commdetect.kernels.graphlets.tallies import Layout, Record, Tallies, fields, sweep
+from commdetect.kernels.graphlets.tallies import ArraySpecs, Record, Tallies, fields, sweep
 from commdetect.kernels.runtime.jit import inline, kernel, signed
 from commdetect.kernels.runtime.lanes import lane_rows, load, store, where
 
@@ -23,7 +23,7 @@ _TIP = fields("diamond_tip bull_chin dart_side kite_tip house_roof book_page fan
 _WORD_OF_COUNTS = lane_rows(0, np.int64, 64).dtype
 
 
-def _search_space(graph: Ranked) -> Layout:
+def _search_space(graph: Ranked) -> ArraySpecs:
     return [(graph.node_count, np.uint32), (graph.top_degree + 1, np.uint32)]
 
 

@@ -2,8 +2,8 @@
 
 At resolution 0 that is the community to which it has most weight, which makes this label propagation as well.
 
-A node remembers the lead of its community over the runner-up, and is looked at again only once its neighbours' moves
-may have used that lead up. This prunes harder than a queue of all their neighbours (Ozaki, Tezuka and Inaba 2016).
+A node remembers the margin of its community over the runner-up, and is looked at again only once its neighbours' moves
+may have used that margin up. This prunes harder than a queue of all their neighbours (Ozaki, Tezuka and Inaba 2016).
 Like the queue, it overlooks changes in the size of a community, and so it is exact at resolution 0.
 """
 
@@ -25,7 +25,7 @@ _LEAST_GAIN = 1e-12
 class _Moving(NamedTuple):
     labels: Array
     totals: Array  # each community's strength
-    leads: Array  # below 0 for a node that is due
+    margins: Array  # below 0 for a node that is due
     due: Array
     tally: Array
     touched: Array
@@ -39,11 +39,11 @@ def move_nodes(
     stream: Array,
     advance: Advance,
     tolerance: float = 1e-4,
-    restless: bool = False,
+    redraw_ties: bool = False,
 ) -> float:
     """Improve `labels` in place until a sweep adds no more than `tolerance`. Return the modularity added in all.
 
-    On a tie a node stays where it is, unless it is `restless` and draws lots in every sweep; that needs a tolerance.
+    On a tie a node stays where it is, unless `redraw_ties` has it draw lots in every sweep.
     `advance` is told the number of nodes after each sweep.
     """
     total = float(level.strengths.sum())
@@ -52,7 +52,7 @@ def move_nodes(
     moving = _start(level, labels)
     gained, gain = 0.0, np.inf
     while gain > tolerance:
-        gain = 2 * _sweep(level, moving, order, resolution, total, stream, restless) / total
+        gain = 2 * _sweep(level, moving, order, resolution, total, stream, redraw_ties) / total
         gained += gain
         advance(len(order))
     return gained
@@ -61,24 +61,24 @@ def move_nodes(
 @kernel
 def _start(level: Level, labels: Array) -> _Moving:
     count = len(labels)
-    totals, leads = np.zeros(count, np.int64), np.empty(count, np.int64)
+    totals, margins = np.zeros(count, np.int64), np.empty(count, np.int64)
     for node in range(count):
         totals[labels[node]] += level.strengths[node]
-        leads[node] = -1
+        margins[node] = -1
     due, touched = np.empty(count, np.uint32), np.empty(count + 1, np.uint32)
-    return _Moving(labels, totals, leads, due, np.zeros(count, np.int64), touched)
+    return _Moving(labels, totals, margins, due, np.zeros(count, np.int64), touched)
 
 
 @kernel
 def _sweep(
-    level: Level, moving: _Moving, order: Array, resolution: float, total: float, stream: Array, restless: bool
+    level: Level, moving: _Moving, order: Array, resolution: float, total: float, stream: Array, redraw_ties: bool
 ) -> float:
     """Give each node that is due its best community, and return the weight gained over chance."""
-    labels, totals, leads, due, tally, touched = moving
+    labels, totals, margins, due, tally, touched = moving
     due_count = 0
     for node in order:
         due[np.uint64(due_count)] = node
-        due_count += leads[node] < 0
+        due_count += margins[node] < 0
     due = due[:due_count]
 
     gained, vacant = 0.0, 0
@@ -88,15 +88,19 @@ def _sweep(
         home, strength = labels[node], level.strengths[node]
         count = tally_neighbours(level, node, labels, tally, touched, 0)
         totals[home] -= strength
-        crowding = resolution * (strength / total)
-        margin = _LEAST_GAIN * (1 + resolution) * strength
-        staying = tally[home] - crowding * totals[home]
+        penalty = resolution * (strength / total)
+        least_gain = _LEAST_GAIN * (1 + resolution) * strength
+        staying = tally[home] - penalty * totals[home]
         tally[home] = 0
-        salt, jitter = random_word(stream), margin / 2**33
-        best, best_score, runner_up = home, staying + (jitter * _scrambled(home, salt) if restless else margin), 0.0
+        salt, jitter = random_word(stream), least_gain / 2**33
+        best, best_score, runner_up = (
+            home,
+            staying + (jitter * _scrambled(home, salt) if redraw_ties else least_gain),
+            0.0,
+        )
         for index in range(count):
             label = touched[index]
-            score = tally[label] - crowding * totals[label] + jitter * _scrambled(label, salt)
+            score = tally[label] - penalty * totals[label] + jitter * _scrambled(label, salt)
             tally[label] = 0
             runner_up = max(runner_up, min(score, best_score))
             best = label if score > best_score else best
@@ -106,12 +110,12 @@ def _sweep(
                 vacant = (vacant + 1) % len(totals)
             best, best_score = np.uint32(vacant), 0.0
         totals[best] += strength
-        lead = max(best_score - runner_up, 0.0)
-        leads[node] = -1 if restless and lead < margin else lead
+        margin = max(best_score - runner_up, 0.0)
+        margins[node] = -1 if redraw_ties and margin < least_gain else margin
         if best != home:
             labels[node] = best
             gained += best_score - staying
-            _shorten_leads(level, node, home, labels, leads)
+            _narrow_margins(level, node, home, labels, margins)
     return gained
 
 
@@ -122,10 +126,10 @@ def _scrambled(label: int, salt: np.uint64) -> np.int64:
 
 
 @inline
-def _shorten_leads(level: Level, node: int, left: int, labels: Array, leads: Array) -> None:
+def _narrow_margins(level: Level, node: int, left: int, labels: Array, margins: Array) -> None:
     """A neighbour loses the edge's weight if a rival community gained it, and again if its own community lost it."""
     joined = labels[node]
     for slot in range(level.starts[node], level.stops[node]):
         neighbour = level.neighbours[slot]
         label = labels[neighbour]
-        leads[neighbour] -= weight_at(level.weights, slot) * ((label != joined) + (label == left))
+        margins[neighbour] -= weight_at(level.weights, slot) * ((label != joined) + (label == left))

@@ -25,7 +25,7 @@ class Batches(NamedTuple):
     width: int
 
 
-class Choice(NamedTuple):
+class Candidates(NamedTuple):
     """Memory for choosing roots, by node of one block."""
 
     weights: Array  # what the node stands for as a root; 0 if it is none, or is in a batch already
@@ -38,15 +38,15 @@ def empty_batches(edge_count: int, width: int) -> Batches:
     return Batches(blocks, starts, roots, np.zeros(edge_count + 1), width)
 
 
-def new_choice(node_count: int) -> Choice:
-    return Choice(np.zeros(node_count), np.empty(node_count, np.uint32), np.zeros(node_count, np.bool_))
+def new_candidates(node_count: int) -> Candidates:
+    return Candidates(np.zeros(node_count), np.empty(node_count, np.uint32), np.zeros(node_count, np.bool_))
 
 
 @kernel
 def batch_blocks(
-    blocks: Blocks, first: int, stop: int, samples: int | None, stream: Array, choice: Choice, batches: Batches
+    blocks: Blocks, first: int, stop: int, samples: int | None, stream: Array, candidates: Candidates, batches: Batches
 ) -> int:
-    """Batch every node of the blocks in the places from `first` to `stop`, or `samples` of each larger block's.
+    """Batch every node of the blocks in the positions from `first` to `stop`, or `samples` of each larger block's.
 
     A bridge needs no search, and gets no batch. Returns the number of batches.
     """
@@ -55,11 +55,11 @@ def batch_blocks(
         node_count = blocks.node_counts[block]
         if node_count > 2:
             if samples is not None and node_count > samples:
-                _draw_roots(blocks.weights, block, signed(node_count), samples, stream, choice.weights)
+                _draw_roots(blocks.weights, block, signed(node_count), samples, stream, candidates.weights)
             else:
                 for node in range(node_count):
-                    choice.weights[node] = blocks.weights[2 * block + node]
-            count = batch_chosen(blocks, block, choice, batches, count)
+                    candidates.weights[node] = blocks.weights[2 * block + node]
+            count = batch_chosen(blocks, block, candidates, batches, count)
         block += blocks.edge_counts[block]
     return count
 
@@ -84,10 +84,10 @@ def _draw_roots(weights: Array, block: int, node_count: int, samples: int, strea
 
 
 @lean
-def batch_chosen(blocks: Blocks, block: int, choice: Choice, batches: Batches, count: int) -> int:
-    """Add the roots in `choice.weights` to the `count` batches so far, clearing them. Returns the new count."""
+def batch_chosen(blocks: Blocks, block: int, candidates: Candidates, batches: Batches, count: int) -> int:
+    """Add the roots in `candidates.weights` to the `count` batches so far, clearing them. Returns the new count."""
     starts, stops, slots, _ = blocks.links
-    chosen, queue, in_ball = choice
+    chosen, queue, in_ball = candidates
     node_count, left = blocks.node_counts[block], 0
     for node in range(node_count):
         left += chosen[node] != 0

@@ -4,9 +4,9 @@ A path between two blocks must pass the cut nodes between them, so each block ca
 weighs as many nodes as enter the block through it (Puzis et al. 2012; Sariyuce et al. 2013). The blocks come from
 one depth-first search with low points (Hopcroft and Tarjan 1973).
 
-Each edge gets a *place*, and a block's edges have consecutive places. A block goes by the first of them, b; its
-nodes are numbered from 0 and stored from 2b, which leaves room for any block. A component can thus be laid out again,
-in the places that it had, after it loses edges.
+Each edge gets a *position* in a list where a block's edges are consecutive. A block goes by its first position, b; its
+nodes are numbered from 0 and stored from 2b, which leaves room for any block. A component can thus be decomposed again,
+in the positions that it had, after it loses edges.
 """
 
 from typing import NamedTuple
@@ -19,20 +19,20 @@ from commdetect.kernels.runtime.jit import kernel, lean, signed
 
 
 class Blocks(NamedTuple):
-    links: Links  # its edges are places
+    links: Links  # its edges are positions
     weights: Array  # by stored node
-    leads: Array  # by stored node: see `hops.py`
+    head_starts: Array  # by stored node: see `hops.py`
     edge_counts: Array  # by block
     node_counts: Array  # by block
-    edges: Array  # by place: the graph's edge
+    edges: Array  # by position: the graph's edge
 
 
-class Walk(NamedTuple):
+class DepthFirst(NamedTuple):
     """The depth-first search's memory. After the stack of edges, all is by node of the graph."""
 
     edge_stack: Array
-    entered: Array  # from 1, in the order of the search; 0 when not reached
-    lowest: Array  # the earliest entry that the node's subtree has an edge to
+    discovered: Array  # from 1, in the order of the search; 0 when not reached
+    low_points: Array  # the earliest entry that the node's subtree has an edge to
     behind: Array  # the node and all those that it cuts off from the root
     next_slot: Array
     edge_marks: Array  # the height of the edge stack on entry
@@ -50,49 +50,51 @@ def empty_blocks(edge_count: int) -> Blocks:
     )
 
 
-def new_walk(node_count: int, edge_count: int) -> Walk:
-    return Walk(np.empty(edge_count + 1, np.uint32), *np.zeros((9, node_count), np.uint32))
+def new_depth_first(node_count: int, edge_count: int) -> DepthFirst:
+    return DepthFirst(np.empty(edge_count + 1, np.uint32), *np.zeros((9, node_count), np.uint32))
 
 
 @kernel
-def lay_out_graph(graph: Links, walk: Walk, blocks: Blocks) -> None:
-    place = signed(0)
+def decompose_graph(graph: Links, depth_first: DepthFirst, blocks: Blocks) -> None:
+    position = signed(0)
     for node in range(len(graph.starts)):
-        if not walk.entered[node]:
-            place = lay_out_component(graph, node, walk, blocks, place)[0]
+        if not depth_first.discovered[node]:
+            position = decompose_component(graph, node, depth_first, blocks, position)[0]
     for node in range(len(graph.starts)):
-        walk.entered[node] = 0
+        depth_first.discovered[node] = 0
 
 
 @lean
-def lay_out_component(graph: Links, root: int, walk: Walk, blocks: Blocks, first_place: int) -> tuple[int, int]:
+def decompose_component(
+    graph: Links, root: int, depth_first: DepthFirst, blocks: Blocks, first_position: int
+) -> tuple[int, int]:
     """Copy the blocks of `root`'s component; node 0 of each is the one nearest to `root`.
 
-    Returns the next free place and the number of nodes, which are listed in `walk.visited` and stay entered.
+    Returns the next free position and the number of nodes, which stay discovered and are listed in `visited`.
     """
-    edge_stack, entered, lowest, behind, next_slot, edge_marks, numbers, trail, node_stack, visited = walk
-    place, size, depth, nodes_held, edges_held = first_place, 0, 0, 0, 0
+    edge_stack, discovered, low_points, behind, next_slot, edge_marks, numbers, trail, node_stack, visited = depth_first
+    position, size, depth, nodes_held, edges_held = first_position, 0, 0, 0, 0
     node = root
     while True:
-        if not entered[node]:
+        if not discovered[node]:
             visited[size] = trail[depth] = node_stack[nodes_held] = node
             size += 1
             nodes_held += 1
-            entered[node] = lowest[node] = size
+            discovered[node] = low_points[node] = size
             behind[node], next_slot[node], edge_marks[node] = 1, graph.starts[node], edges_held
 
         # Stack the edges to earlier nodes, up to the first neighbour that is new.
-        child, own_entry, low = -1, entered[node], lowest[node]
+        child, own_entry, low = -1, discovered[node], low_points[node]
         for slot in range(next_slot[node], graph.stops[node]):
             word = graph.slots[slot]
-            entry = entered[word & LOW]
+            entry = discovered[word & LOW]
             if not entry:
                 child, next_slot[node] = signed(word & LOW), slot + 1
                 break
             edge_stack[edges_held] = word >> HALF
             edges_held += entry < own_entry
             low = entry if entry < low else low
-        lowest[node] = low
+        low_points[node] = low
         if child >= 0:
             node = child
             depth += 1
@@ -102,8 +104,8 @@ def lay_out_component(graph: Links, root: int, walk: Walk, blocks: Blocks, first
 
         depth -= 1
         parent = signed(trail[depth])
-        if low < entered[parent]:
-            lowest[parent] = low if low < lowest[parent] else lowest[parent]
+        if low < discovered[parent]:
+            low_points[parent] = low if low < low_points[parent] else low_points[parent]
         else:
             # Nothing under `node` reaches past `parent`: what was stacked since is one block.
             numbers[parent], node_count, cut_off, member = 0, 1, 0, -1
@@ -111,22 +113,22 @@ def lay_out_component(graph: Links, root: int, walk: Walk, blocks: Blocks, first
                 nodes_held -= 1
                 member = signed(node_stack[nodes_held])
                 numbers[member] = node_count
-                blocks.weights[2 * place + node_count] = behind[member]
+                blocks.weights[2 * position + node_count] = behind[member]
                 cut_off += behind[member]
                 node_count += 1
             behind[parent] += cut_off
-            blocks.weights[2 * place] = -cut_off
-            blocks.node_counts[place], blocks.edge_counts[place] = node_count, edges_held - edge_marks[node]
-            _copy_edges(graph.tails, numbers, edge_stack, signed(edge_marks[node]), blocks, place)
-            place += blocks.edge_counts[place]
+            blocks.weights[2 * position] = -cut_off
+            blocks.node_counts[position], blocks.edge_counts[position] = node_count, edges_held - edge_marks[node]
+            _copy_edges(graph.tails, numbers, edge_stack, signed(edge_marks[node]), blocks, position)
+            position += blocks.edge_counts[position]
             edges_held = signed(edge_marks[node])
         node = parent
 
-    block = first_place
-    while block < place:
+    block = first_position
+    while block < position:
         blocks.weights[2 * block] += size
         block += blocks.edge_counts[block]
-    return place, size
+    return position, size
 
 
 @lean

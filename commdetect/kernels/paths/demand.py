@@ -7,7 +7,7 @@ from commdetect.kernels.paths.blocks import Blocks
 from commdetect.kernels.paths.credit import send_credit
 from commdetect.kernels.paths.links import HALF, LOW, ONE
 from commdetect.kernels.paths.ratios import send_by_ratio
-from commdetect.kernels.paths.sweep import Sweep, unit_length
+from commdetect.kernels.paths.workspace import Workspace, unit_length
 from commdetect.kernels.runtime.jit import flag, lean, signed
 from commdetect.kernels.runtime.lanes import less, load, pick, store, where
 
@@ -18,19 +18,19 @@ def send_demand(
     tails: Array,
     root_weights: Any,
     weights: Array,
-    sweep: Sweep,
+    workspace: Workspace,
     powers: Array | None,
     credits: Array,
-    first_place: int,
+    first_position: int,
 ) -> None:
     if powers is None:
         for node in range(len(weights)):
-            store(sweep.shares, node, root_weights * weights[node] / load(sweep.paths, node))
-        send_credit(arcs, tails, sweep.paths, sweep.shares, credits, first_place)
+            store(workspace.deltas, node, root_weights * weights[node] / load(workspace.path_counts, node))
+        send_credit(arcs, tails, workspace.path_counts, workspace.deltas, credits, first_position)
     else:
         for node in range(len(weights)):
-            store(sweep.shares, node, root_weights * weights[node])
-        send_by_ratio(arcs, tails, sweep, powers, flag(False), credits, first_place)
+            store(workspace.deltas, node, root_weights * weights[node])
+        send_by_ratio(arcs, tails, workspace, powers, flag(False), credits, first_position)
 
 
 @lean
@@ -40,33 +40,33 @@ def send_scaled_demand(
     block: int,
     roots: Array,
     root_weights: Any,
-    sweep: Sweep,
+    workspace: Workspace,
     powers: Array | None,
     credits: Array,
-    first_place: int,
+    first_position: int,
 ) -> None:
-    """For sampled roots. It spoils `sweep.paths`.
+    """For sampled roots. It spoils `workspace.path_counts`.
 
     A pair's credit may be shared between its two ends in any way that adds up to the whole. Here a root's share grows
     linearly along the path, which keeps its luck in being drawn off its own edges (Geisberger, Sanders and Schultes
     2008). By hops it runs from nothing on the first edge to all on the last.
     """
     starts, stops, slots, tails = blocks.links
-    paths, distances, unit = sweep.paths, sweep.search.distances, unit_length(sweep.measured)
+    path_counts, distances, unit = workspace.path_counts, workspace.search.distances, unit_length(workspace.measured)
     by_ratio = powers is not None or not unit
     for node in range(blocks.node_counts[block]):
         distance = load(distances, node)
         demand = where(less(unit, distance), root_weights * blocks.weights[2 * block + node] / (distance - unit), 0.0)
         if not by_ratio:
-            demand = demand / load(paths, node)
-            store(paths, node, load(paths, node) * (2 * distance))
-        store(sweep.shares, node, demand)
+            demand = demand / load(path_counts, node)
+            store(path_counts, node, load(path_counts, node) * (2 * distance))
+        store(workspace.deltas, node, demand)
     if by_ratio:
-        send_by_ratio(arcs, tails, sweep, powers, by_ratio, credits, first_place)
+        send_by_ratio(arcs, tails, workspace, powers, by_ratio, credits, first_position)
     else:
-        send_credit(arcs, tails, paths, sweep.shares, credits, first_place)
+        send_credit(arcs, tails, path_counts, workspace.deltas, credits, first_position)
     # A path of one hop has no slope to scale along, so its ends share it equally.
     for lane in range(len(roots) if unit else 0):
         for slot in range(starts[2 * block + roots[lane]], stops[2 * block + roots[lane]]):
-            place, neighbour = signed(slots[slot] >> HALF >> ONE), signed(slots[slot] & LOW)
-            credits[place - first_place] += pick(root_weights, lane) * blocks.weights[2 * block + neighbour]
+            position, neighbour = signed(slots[slot] >> HALF >> ONE), signed(slots[slot] & LOW)
+            credits[position - first_position] += pick(root_weights, lane) * blocks.weights[2 * block + neighbour]

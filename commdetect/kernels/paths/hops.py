@@ -3,8 +3,8 @@
 A level is found from whichever side has fewer edges to look at: the frontier, or the nodes that some lane has still
 to reach (Beamer et al. 2012). The result is a flat list of arcs, so later passes need no inner loops to mispredict.
 
-Lanes share an arc only if they cross it at the same level. Each root therefore has a *lead*, and starts that many
-levels early. Any leads give the same answer; with each root's distance from the bulk of the graph, lanes run in step.
+Lanes share an arc only if they cross it at the same level. Each root therefore has a head start of some levels. Any
+head starts give the same answer; with each root's distance from the bulk of the graph, lanes run in step.
 """
 
 import numpy as np
@@ -12,14 +12,16 @@ import numpy as np
 from commdetect.core.arrays import Array
 from commdetect.kernels.paths.blocks import Blocks
 from commdetect.kernels.paths.links import HALF, HIGH, LOW, ONE, REVERSED, ZERO
-from commdetect.kernels.paths.sweep import Search
+from commdetect.kernels.paths.workspace import Search
 from commdetect.kernels.runtime.bits import lowest_bit
 from commdetect.kernels.runtime.jit import lean, signed
 from commdetect.kernels.runtime.lanes import RUN, equal, filled, load, store, store_run, where
 
 
 @lean
-def search_by_hops(blocks: Blocks, block: int, roots: Array, leads: Array, search: Search, with_distances: bool) -> int:
+def search_by_hops(
+    blocks: Blocks, block: int, roots: Array, head_starts: Array, search: Search, with_distances: bool
+) -> int:
     """Fill `search.arcs`, and `search.distances` if asked. Returns the number of arcs."""
     starts, stops, slots, tails = blocks.links
     arcs, distances, unseen, fresh, frontier, waiting = search
@@ -27,15 +29,15 @@ def search_by_hops(blocks: Blocks, block: int, roots: Array, leads: Array, searc
     for node in range(node_count):
         unseen[node] = (1 << len(roots)) - 1
         waiting[node] = node
-    level, lane_leads = signed(-leads[roots[0]]), filled(distances, 0)
+    level, lane_head_starts = signed(-head_starts[roots[0]]), filled(distances, 0)
     for lane in range(len(roots)):
-        level = -leads[roots[lane]] if -leads[roots[lane]] < level else level
-        lane_leads = where(1 << lane, leads[roots[lane]], lane_leads)
+        level = -head_starts[roots[lane]] if -head_starts[roots[lane]] < level else level
+        lane_head_starts = where(1 << lane, head_starts[roots[lane]], lane_head_starts)
 
     frontier_size, waiting_size, waiting_slots = 0, node_count, 2 * signed(blocks.edge_counts[block])
     arc_count, unstarted = 0, np.uint64((1 << len(roots)) - 1)
     while frontier_size or unstarted:
-        starting = unstarted & equal(lane_leads, -level)
+        starting = unstarted & equal(lane_head_starts, -level)
         unstarted ^= starting
         while starting:
             root = frontier[frontier_size] = roots[lowest_bit(starting)]
@@ -51,7 +53,7 @@ def search_by_hops(blocks: Blocks, block: int, roots: Array, leads: Array, searc
             frontier_slots += degree
             waiting_slots -= degree * (unseen[node] == 0)
             if with_distances:
-                store(distances, node, where(fresh[node], lane_leads + level, load(distances, node)))
+                store(distances, node, where(fresh[node], lane_head_starts + level, load(distances, node)))
 
         level_start = arc_count
         if frontier_slots <= waiting_slots:

@@ -1,7 +1,7 @@
 """Shortest paths by integer length from a batch of roots at once.
 
 Distances come from a multi-source label-correcting search (Yanagisawa 2010): a node waits under its smallest improved
-distance, and passes all its lanes on together. Any order of visits is correct, so in place of a heap each round takes
+distance, and passes all its lanes on together. Any order of visits is correct, so instead of a heap each round takes
 the nearer part of those waiting. A second pass of the same kind lists the tight edges, parents before children.
 """
 
@@ -10,7 +10,7 @@ import numpy as np
 from commdetect.core.arrays import Array
 from commdetect.kernels.paths.blocks import Blocks
 from commdetect.kernels.paths.links import FAR, HALF, HIGH, LOW, ONE, REVERSED
-from commdetect.kernels.paths.sweep import Measured, Search
+from commdetect.kernels.paths.workspace import Measured, Search
 from commdetect.kernels.runtime.jit import inline, lean
 from commdetect.kernels.runtime.lanes import equal, less, load, smallest, store, where
 
@@ -27,9 +27,9 @@ def search_by_length(blocks: Blocks, block: int, roots: Array, search: Search, m
     lengths, keys, tight = measured
     base, in_use = np.uint64(2 * block), np.uint64((1 << len(roots)) - 1)
     for index in range(blocks.edge_counts[block]):
-        place = block + index
-        gap = load(distances, tails[2 * place + 1]) - load(distances, tails[2 * place])
-        length = lengths[blocks.edges[place]]
+        position = block + index
+        gap = load(distances, tails[2 * position + 1]) - load(distances, tails[2 * position])
+        length = lengths[blocks.edges[position]]
         tight[2 * index], tight[2 * index + 1] = equal(gap, length), equal(gap, -length)
     for node in range(blocks.node_counts[block]):
         unseen[node] = in_use
@@ -72,8 +72,8 @@ def _find_distances(blocks: Blocks, block: int, roots: Array, search: Search, me
             node = frontier[index]
             here, keys[node] = load(distances, node), FAR
             for slot in range(starts[2 * block + node], stops[2 * block + node]):
-                neighbour, place = slots[slot] & LOW, slots[slot] >> HALF >> ONE
-                offered, known = here + measured.lengths[blocks.edges[place]], load(distances, neighbour)
+                neighbour, position = slots[slot] & LOW, slots[slot] >> HALF >> ONE
+                offered, known = here + measured.lengths[blocks.edges[position]], load(distances, neighbour)
                 better = less(offered, known)
                 if better:
                     store(distances, neighbour, where(better, offered, known))

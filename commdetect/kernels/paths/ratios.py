@@ -10,7 +10,7 @@ import numpy as np
 from commdetect.core.arrays import Array
 from commdetect.kernels.paths.credit import add_up_paths
 from commdetect.kernels.paths.links import HALF, ONE
-from commdetect.kernels.paths.sweep import Sweep, unit_length
+from commdetect.kernels.paths.workspace import Workspace, unit_length
 from commdetect.kernels.runtime.jit import flag, lean
 from commdetect.kernels.runtime.lanes import equal, filled, less, load, store, total, where
 
@@ -20,10 +20,10 @@ SCALE = 2.0**400
 
 @lean
 def count_unbounded_paths(
-    arcs: Array, tails: Array, roots: Array, node_count: int, paths: Array, powers: Array
+    arcs: Array, tails: Array, roots: Array, node_count: int, path_counts: Array, powers: Array
 ) -> None:
-    add_up_paths(arcs[:0], tails, roots, node_count, paths, flag(False))
-    one = filled(paths, 1.0)
+    add_up_paths(arcs[:0], tails, roots, node_count, path_counts, flag(False))
+    one = filled(path_counts, 1.0)
     for node in range(node_count):
         store(powers, node, 0)
     for arc in arcs:
@@ -32,25 +32,36 @@ def count_unbounded_paths(
         shared = where(less(own, theirs), theirs, own)
         added = where(equal(theirs, shared), one, where(equal(theirs + 1, shared), one / SCALE, 0.0))
         kept = where(equal(own, shared), one, where(equal(own + 1, shared), one / SCALE, 0.0))
-        count = load(paths, child) * kept + where(arc, load(paths, parent) * added, 0.0)
+        count = load(path_counts, child) * kept + where(arc, load(path_counts, parent) * added, 0.0)
         carries = less(SCALE, count)
-        store(paths, child, where(carries, count / SCALE, count))
+        store(path_counts, child, where(carries, count / SCALE, count))
         store(powers, child, where(carries, shared + 1, shared))
 
 
 @lean
 def send_by_ratio(
-    arcs: Array, tails: Array, sweep: Sweep, powers: Array | None, scaled: bool, credits: Array, first_place: int
+    arcs: Array,
+    tails: Array,
+    workspace: Workspace,
+    powers: Array | None,
+    scaled: bool,
+    credits: Array,
+    first_position: int,
 ) -> None:
-    """Add to `credits`, which starts at `first_place`, the flow that `sweep.shares` was seeded with.
+    """Add to `credits`, which starts at `first_position`, the flow that `workspace.deltas` was seeded with.
 
     If `scaled`, an arc's credit is multiplied by the sum of its ends' distances, less the `unit_length`.
     """
-    paths, flows, distances, unit = sweep.paths, sweep.shares, sweep.search.distances, unit_length(sweep.measured)
+    path_counts, flows, distances, unit = (
+        workspace.path_counts,
+        workspace.deltas,
+        workspace.search.distances,
+        unit_length(workspace.measured),
+    )
     for index in range(len(arcs)):
         arc = arcs[len(arcs) - 1 - index]
         parent, child = tails[arc >> HALF], tails[arc >> HALF ^ ONE]
-        part = load(paths, parent) / load(paths, child)
+        part = load(path_counts, parent) / load(path_counts, child)
         if powers is not None:
             gap = load(powers, child) - load(powers, parent)
             part = where(equal(gap, 0), part, where(equal(gap, 1), part / SCALE, 0.0))
@@ -58,4 +69,4 @@ def send_by_ratio(
         store(flows, parent, load(flows, parent) + credit)
         if scaled:
             credit = credit * (load(distances, parent) + load(distances, child) - unit)
-        credits[(arc >> HALF >> ONE) - np.uint64(first_place)] += total(credit)
+        credits[(arc >> HALF >> ONE) - np.uint64(first_position)] += total(credit)

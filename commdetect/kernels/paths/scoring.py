@@ -8,8 +8,8 @@ from commdetect.kernels.paths.demand import send_demand, send_scaled_demand
 from commdetect.kernels.paths.hops import search_by_hops
 from commdetect.kernels.paths.lengths import search_by_length
 from commdetect.kernels.paths.ratios import count_unbounded_paths
-from commdetect.kernels.paths.sweep import Measured, Search, Sweep
 from commdetect.kernels.paths.walkers import send_walkers
+from commdetect.kernels.paths.workspace import Measured, Search, Workspace
 from commdetect.kernels.runtime.jit import flag, kernel, lean, signed
 from commdetect.kernels.runtime.lanes import filled, where
 
@@ -19,13 +19,13 @@ def find_arcs(
     blocks: Blocks,
     block: int,
     roots: Array,
-    leads: Array,
+    head_starts: Array,
     search: Search,
     measured: Measured | None,
     with_distances: bool,
 ) -> int:
     if measured is None:
-        return search_by_hops(blocks, block, roots, leads, search, with_distances)
+        return search_by_hops(blocks, block, roots, head_starts, search, with_distances)
     return search_by_length(blocks, block, roots, search, measured)
 
 
@@ -35,15 +35,15 @@ def score_batches(
     batches: Batches,
     first: int,
     stop: int,
-    sweep: Sweep,
+    workspace: Workspace,
     powers: Array | None,
     samples: int | None,
     by_load: bool | None,
     credits: Array,
-    first_place: int,
+    first_position: int,
 ) -> bool:
     for batch in range(first, stop):
-        if not score_batch(blocks, batches, batch, sweep, powers, samples, by_load, credits, first_place):
+        if not score_batch(blocks, batches, batch, workspace, powers, samples, by_load, credits, first_position):
             return False
     return True
 
@@ -53,43 +53,45 @@ def score_batch(
     blocks: Blocks,
     batches: Batches,
     batch: int,
-    sweep: Sweep,
+    workspace: Workspace,
     powers: Array | None,
     samples: int | None,
     by_load: bool | None,
     credits: Array,
-    first_place: int,
+    first_position: int,
 ) -> bool:
-    """Add one batch's credit into `credits`, which starts at `first_place`.
+    """Add one batch's credit into `credits`, which starts at `first_position`.
 
     Returns False if path counts overflow; call again with rows of `powers`. Where `powers`, `samples` or `by_load` is
     None, numba does not even compile what depends on it.
     """
-    tails, paths, shares = blocks.links.tails, sweep.paths, sweep.shares
+    tails, path_counts, deltas = blocks.links.tails, workspace.path_counts, workspace.deltas
     block, start = signed(batches.blocks[batch]), batches.starts[batch]
     roots, node_count = batches.roots[start : batches.starts[batch + 1]], signed(blocks.node_counts[block])
-    weights, leads = blocks.weights[2 * block : 2 * block + node_count], blocks.leads[2 * block :]
+    weights, head_starts = blocks.weights[2 * block : 2 * block + node_count], blocks.head_starts[2 * block :]
     is_sampled = flag(samples is not None and node_count > samples)
-    arcs = sweep.search.arcs[: find_arcs(blocks, block, roots, leads, sweep.search, sweep.measured, is_sampled)]
-    root_weights = filled(paths, 0.0)
+    arcs = workspace.search.arcs[
+        : find_arcs(blocks, block, roots, head_starts, workspace.search, workspace.measured, is_sampled)
+    ]
+    root_weights = filled(path_counts, 0.0)
     for lane in range(len(roots)):
         root_weights = where(1 << lane, batches.weights[start + lane], root_weights)
 
     if by_load is not None and by_load:
-        count_paths(arcs, tails, roots, node_count, sweep.few_paths, paths, MOST_PATHS, by_load)
-        send_walkers(arcs, tails, root_weights, weights, paths, shares, credits, first_place)
+        count_paths(arcs, tails, roots, node_count, workspace.short_counts, path_counts, MOST_PATHS, by_load)
+        send_walkers(arcs, tails, root_weights, weights, path_counts, deltas, credits, first_position)
         if not is_sampled:
             return True
     if powers is not None:
-        count_unbounded_paths(arcs, tails, roots, node_count, paths, powers)
-    elif not count_paths(arcs, tails, roots, node_count, sweep.few_paths, paths, MOST_PATHS, flag(False)):
+        count_unbounded_paths(arcs, tails, roots, node_count, path_counts, powers)
+    elif not count_paths(arcs, tails, roots, node_count, workspace.short_counts, path_counts, MOST_PATHS, flag(False)):
         return False
     if by_load is not None and by_load:
         # A pair's load differs by direction, so it cannot be scaled as betweenness is. But the scaled betweenness less
         # the plain one has mean 0 and nearly the opposite of load's error, which makes it a control variate.
-        send_demand(arcs, tails, 0.0 - root_weights, weights, sweep, powers, credits, first_place)
+        send_demand(arcs, tails, 0.0 - root_weights, weights, workspace, powers, credits, first_position)
     if samples is not None and is_sampled:
-        send_scaled_demand(arcs, blocks, block, roots, root_weights, sweep, powers, credits, first_place)
+        send_scaled_demand(arcs, blocks, block, roots, root_weights, workspace, powers, credits, first_position)
     else:
-        send_demand(arcs, tails, root_weights, weights, sweep, powers, credits, first_place)
+        send_demand(arcs, tails, root_weights, weights, workspace, powers, credits, first_position)
     return True

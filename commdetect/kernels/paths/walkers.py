@@ -19,9 +19,9 @@ def send_walkers(
     chances: Array,
     walkers: Array,
     credits: Array,
-    first_place: int,
+    first_position: int,
 ) -> None:
-    """Add to `credits`, which starts at `first_place`, the crossings of walkers from nodes of these `weights`.
+    """Add to `credits`, which starts at `first_position`, the crossings of walkers from nodes of these `weights`.
 
     `chances` comes in as each node's number of parents.
     """
@@ -33,4 +33,4 @@ def send_walkers(
         parent, child = tails[arc >> HALF], tails[arc >> HALF ^ ONE]
         crossing = where(arc, load(walkers, child) * load(chances, child), 0.0)
         store(walkers, parent, load(walkers, parent) + crossing)
-        credits[(arc >> HALF >> ONE) - np.uint64(first_place)] += total(crossing)
+        credits[(arc >> HALF >> ONE) - np.uint64(first_position)] += total(crossing)

@@ -25,26 +25,26 @@ class Ledger(NamedTuple):
     errors: Array
     factors: Array  # an edge ranks by its score times this
     blocks: Array
-    places: Array
+    positions: Array
     contenders: Array  # a tournament of the edges that tie for the top of their own block
 
 
 def new_ledger(factors: Array) -> Ledger:
     count = len(factors)
-    blocks, places = np.empty((2, count), np.uint32)
-    return Ledger(np.zeros(count), np.zeros(count), factors, blocks, places, new_tournament(count))
+    blocks, positions = np.empty((2, count), np.uint32)
+    return Ledger(np.zeros(count), np.zeros(count), factors, blocks, positions, new_tournament(count))
 
 
 @lean
 def post_credits(ledger: Ledger, blocks: Blocks, first: int, stop: int, credits: Array, afresh: bool) -> None:
-    """Add `credits` to the scores in the places from `first` to `stop`, or, `afresh`, take their halves as scores."""
+    """Add `credits` to the scores at positions `first` to `stop`, or, `afresh`, take their halves as scores."""
     scores, errors, factors, contenders = ledger.scores, ledger.errors, ledger.factors, ledger.contenders
     block = first
     while block < stop:
         block_stop, is_bridge, top = block + blocks.edge_counts[block], blocks.node_counts[block] == 2, 0.0
-        for place in range(block, block_stop):
-            edge = blocks.edges[place]
-            ledger.blocks[edge], ledger.places[edge] = block, place
+        for position in range(block, block_stop):
+            edge = blocks.edges[position]
+            ledger.blocks[edge], ledger.positions[edge] = block, position
             old = score = scores[edge]
             error = 0.0
             if old == ABSENT:
@@ -52,15 +52,15 @@ def post_credits(ledger: Ledger, blocks: Blocks, first: int, stop: int, credits:
             elif is_bridge:
                 score = blocks.weights[2 * block] * blocks.weights[2 * block + 1]
             elif afresh:
-                score = credits[place - first] / 2
+                score = credits[position - first] / 2
             else:
-                score = old + credits[place - first]
+                score = old + credits[position - first]
                 error = errors[edge] + _ROUNDING * (abs(old) + abs(score))
             scores[edge], errors[edge] = score, error
-            rank = credits[place - first] = (score + error) * factors[edge]
+            rank = credits[position - first] = (score + error) * factors[edge]
             top = rank if rank > top else top
-        for place in range(block, block_stop):
-            edge, rank = signed(blocks.edges[place]), credits[place - first]
+        for position in range(block, block_stop):
+            edge, rank = signed(blocks.edges[position]), credits[position - first]
             rank = rank if rank >= top * (1 - TIE_TOLERANCE) else ABSENT
             if rank != entered_value(contenders, edge):
                 enter(contenders, edge, rank)

@@ -4,7 +4,7 @@ Each turn sets up one *job*, a list of batches whose credits are then posted to 
 
 - REROUTE, when the edge lay on a cycle. Only its own block changes; see `reroute.py`.
 - DETACH, when it was a bridge. Each block of the two new components loses the flow between its own nodes and the
-  other component, all of which entered by one node, so each needs a single root of negative weight.
+  other component, all of which discovered by one node, so each needs a single root of negative weight.
 - RESCORE, from nothing: at the start, against rounding, after an overflow, and after every removal when sampling.
 
 A large job is handed to the caller, whose threads fill one row of credits for each of its fixed chunks.
@@ -16,11 +16,11 @@ import numpy as np
 
 from commdetect.core.arrays import Array
 from commdetect.kernels.graph.tournament import ABSENT, enter
-from commdetect.kernels.paths.batches import Batches, Choice, batch_blocks, batch_chosen
-from commdetect.kernels.paths.blocks import Blocks, Walk, lay_out_component
+from commdetect.kernels.paths.batches import Batches, Candidates, batch_blocks, batch_chosen
+from commdetect.kernels.paths.blocks import Blocks, DepthFirst, decompose_component
 from commdetect.kernels.paths.links import Links, unlink
 from commdetect.kernels.paths.scoring import score_batch
-from commdetect.kernels.paths.sweep import Measured, Sweep
+from commdetect.kernels.paths.workspace import Measured, Workspace
 from commdetect.kernels.removal.ledger import Ledger, post_credits, top_edge
 from commdetect.kernels.removal.reroute import Pivot, add_new_routes, choose_sides, search_from_ends, take_old_routes
 from commdetect.kernels.removal.stars import shrink_star
@@ -40,21 +40,21 @@ JOB = np.dtype(
 class Work(NamedTuple):
     """What a thread needs for its part of a job."""
 
-    job: Array  # one JOB record: it covers the places from `first` to `stop`, after `step` removals
+    job: Array  # one JOB record: it covers the positions from `first` to `stop`, after `step` removals
     blocks: Blocks
     batches: Batches
     pivot: Pivot
-    credits: Array  # by chunk: the credits of the job's places, then for REROUTE the flow moved at each node
+    credits: Array  # by chunk: the credits of the job's positions, then for REROUTE the flow moved at each node
     samples: int | None
 
 
 class Removal(NamedTuple):
     graph: Links
-    walk: Walk
-    choice: Choice
+    depth_first: DepthFirst
+    candidates: Candidates
     ledger: Ledger
-    regions: Array  # by block: its component's first place
-    wear: Array  # by block: batches searched since it was laid out
+    regions: Array  # by block: its component's first position
+    staleness: Array  # by block: batches searched since it was decomposed
     removed: Array  # by step: the edge
     removed_scores: Array
     is_hub: Array  # by node: its component is known to be a star round it
@@ -63,7 +63,9 @@ class Removal(NamedTuple):
 
 
 @kernel
-def remove_edges(removal: Removal, work: Work, sweep: Sweep, effort: int, thread: int, thread_count: int) -> bool:
+def remove_edges(
+    removal: Removal, work: Work, workspace: Workspace, effort: int, thread: int, thread_count: int
+) -> bool:
     """Post the finished job, and go on to the last edge or until about `effort` edges have been looked at.
 
     Returns True if it stopped instead at a job that the caller must see to: a large one, or one that overflowed.
@@ -71,7 +73,7 @@ def remove_edges(removal: Removal, work: Work, sweep: Sweep, effort: int, thread
     """
     job = work.job[0]
     if thread_count:
-        _fill_chunks(work, sweep, thread, thread_count)
+        _fill_chunks(work, workspace, thread, thread_count)
         return False
     while True:
         _post_job(removal.ledger, work)
@@ -84,13 +86,13 @@ def remove_edges(removal: Removal, work: Work, sweep: Sweep, effort: int, thread
             job.chunk_count = job.batch_count if job.batch_count < MOST_CHUNKS else MOST_CHUNKS
             return True
         job.chunk_count = 1
-        _fill_chunks(work, sweep, signed(0), signed(1))
+        _fill_chunks(work, workspace, signed(0), signed(1))
         if job.overflowed:
             return True
 
 
 @lean
-def _fill_chunks(work: Work, sweep: Sweep, thread: int, thread_count: int) -> None:
+def _fill_chunks(work: Work, workspace: Workspace, thread: int, thread_count: int) -> None:
     job, blocks, batches = work.job[0], work.blocks, work.batches
     for chunk in range(thread, job.chunk_count, thread_count):
         credits = work.credits[chunk]
@@ -99,9 +101,9 @@ def _fill_chunks(work: Work, sweep: Sweep, thread: int, thread_count: int) -> No
             credits[index] = 0.0
         for batch in range(chunk, job.batch_count, job.chunk_count):
             if job.kind == REROUTE:
-                fits = add_new_routes(blocks, batches, batch, work.pivot, sweep, credits, moved)
+                fits = add_new_routes(blocks, batches, batch, work.pivot, workspace, credits, moved)
             else:
-                fits = score_batch(blocks, batches, batch, sweep, None, work.samples, None, credits, job.first)
+                fits = score_batch(blocks, batches, batch, workspace, None, work.samples, None, credits, job.first)
             if not fits:
                 job.overflowed = True
 
@@ -129,36 +131,38 @@ def _post_job(ledger: Ledger, work: Work) -> None:
 def _next_job(removal: Removal, work: Work) -> None:
     job, blocks, ledger = work.job[0], work.blocks, removal.ledger
     edge, is_certain = top_edge(ledger)
-    block, place = signed(ledger.blocks[edge]), signed(ledger.places[edge])
+    block, position = signed(ledger.blocks[edge]), signed(ledger.positions[edge])
     job.kind, job.first, job.stop, job.batch_count = RESCORE, block, block + blocks.edge_counts[block], 0
-    if is_certain and removal.wear[block] >= _STALE_AFTER:
+    if is_certain and removal.staleness[block] >= _STALE_AFTER:
         job.kind = DETACH  # of nothing, which just posts the new blocks
-        _lay_out_ends(removal, blocks, edge, job)
+        _decompose_ends(removal, blocks, edge, job)
     elif is_certain:
         removal.removed[job.step], removal.removed_scores[job.step] = edge, ledger.scores[edge]
         job.step += 1
         ledger.scores[edge] = ABSENT
         enter(ledger.contenders, edge, ABSENT)
         unlink(removal.graph, signed(0), edge)
-        unlink(blocks.links, 2 * block, place)
+        unlink(blocks.links, 2 * block, position)
         if not removal.is_weighted and shrink_star(removal.graph, ledger, removal.is_hub, edge):
             job.kind, job.stop = DETACH, job.first
         elif work.samples is not None:
-            _lay_out_ends(removal, blocks, edge, job)
-        elif blocks.node_counts[block] > 2 and search_from_ends(blocks, block, place, work.pivot):
-            length = _length(work.pivot.sweep.measured, edge)
-            if choose_sides(blocks, block, place, length, work.pivot, removal.choice.weights):
+            _decompose_ends(removal, blocks, edge, job)
+        elif blocks.node_counts[block] > 2 and search_from_ends(blocks, block, position, work.pivot):
+            length = _length(work.pivot.workspace.measured, edge)
+            if choose_sides(blocks, block, position, length, work.pivot, removal.candidates.weights):
                 job.kind = REROUTE
-                job.batch_count = batch_chosen(blocks, block, removal.choice, work.batches, signed(0))
-                removal.wear[block] += job.batch_count
+                job.batch_count = batch_chosen(blocks, block, removal.candidates, work.batches, signed(0))
+                removal.staleness[block] += job.batch_count
         else:
             job.kind = DETACH
-            middle, first_size, second_size = _lay_out_ends(removal, blocks, edge, job)
-            _batch_gates(blocks, job.first, middle, second_size, work.batches, job)
-            _batch_gates(blocks, middle, job.stop, first_size, work.batches, job)
+            middle, first_size, second_size = _decompose_ends(removal, blocks, edge, job)
+            _batch_cut_nodes(blocks, job.first, middle, second_size, work.batches, job)
+            _batch_cut_nodes(blocks, middle, job.stop, first_size, work.batches, job)
     if job.kind == RESCORE:
         stream = removal.stream
-        job.batch_count = batch_blocks(blocks, job.first, job.stop, work.samples, stream, removal.choice, work.batches)
+        job.batch_count = batch_blocks(
+            blocks, job.first, job.stop, work.samples, stream, removal.candidates, work.batches
+        )
 
 
 @lean
@@ -169,31 +173,31 @@ def _length(measured: Measured | None, edge: int) -> int:
 
 
 @lean
-def _lay_out_ends(removal: Removal, blocks: Blocks, edge: int, job: np.record) -> tuple[int, int, int]:
-    """Lay out again the component of each end of `edge`, from that end, and make those places the job's.
+def _decompose_ends(removal: Removal, blocks: Blocks, edge: int, job: np.record) -> tuple[int, int, int]:
+    """Decompose again the component of each end of `edge`, from that end, and make those positions the job's.
 
     Returns where the second component starts, and the number of nodes in each.
     """
-    walk, second_end = removal.walk, removal.graph.tails[2 * edge + 1]
+    depth_first, second_end = removal.depth_first, removal.graph.tails[2 * edge + 1]
     job.first = job.stop = removal.regions[job.first]
     middle = first_size = size = 0
     for end in range(2):
         middle, first_size = job.stop, size
-        job.stop, size = lay_out_component(
-            removal.graph, signed(removal.graph.tails[2 * edge + end]), walk, blocks, middle
+        job.stop, size = decompose_component(
+            removal.graph, signed(removal.graph.tails[2 * edge + end]), depth_first, blocks, middle
         )
-        for place in range(middle, job.stop):
-            removal.regions[place], removal.wear[place] = middle, 0
-        are_joined = walk.entered[second_end] != 0
+        for position in range(middle, job.stop):
+            removal.regions[position], removal.staleness[position] = middle, 0
+        are_joined = depth_first.discovered[second_end] != 0
         for index in range(size):
-            walk.entered[walk.visited[index]] = 0
+            depth_first.discovered[depth_first.visited[index]] = 0
         if are_joined:
             break
     return middle, first_size, size
 
 
 @lean
-def _batch_gates(blocks: Blocks, first: int, stop: int, lost_nodes: int, batches: Batches, job: np.record) -> None:
+def _batch_cut_nodes(blocks: Blocks, first: int, stop: int, lost_nodes: int, batches: Batches, job: np.record) -> None:
     block = first
     while block < stop:
         if blocks.node_counts[block] > 2:

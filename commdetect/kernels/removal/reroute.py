@@ -16,7 +16,7 @@ from commdetect.kernels.paths.blocks import Blocks
 from commdetect.kernels.paths.credit import MOST_PATHS, count_paths, send_credit
 from commdetect.kernels.paths.links import HALF, HIGH, ONE
 from commdetect.kernels.paths.scoring import find_arcs
-from commdetect.kernels.paths.sweep import Sweep
+from commdetect.kernels.paths.workspace import Workspace
 from commdetect.kernels.runtime.jit import flag, lean, signed
 from commdetect.kernels.runtime.lanes import equal, filled, less, load, pick, store, total, where
 
@@ -28,29 +28,31 @@ PIVOT = np.dtype([(name, np.int64) for name in ("length", "near_lane", "arc_coun
 class Pivot(NamedTuple):
     """The removed edge, as seen by a search from its ends: u in lane 0 and v in lane 1."""
 
-    sweep: Sweep
+    workspace: Workspace
     targets: Array  # the larger side
-    leads: Array  # each root's distance from its own end, which brings all lanes to the other side in step
+    head_starts: Array  # each root's distance from its own end, which brings all lanes to the other side in step
     facts: Array  # one PIVOT record; the near lane is that of the smaller side's end
 
 
 @lean
-def search_from_ends(blocks: Blocks, block: int, place: int, pivot: Pivot) -> bool:
-    """Search the block, without the edge at `place`, from that edge's ends. Says whether they are still connected."""
-    ends, sweep = blocks.links.tails[2 * place : 2 * place + 2], pivot.sweep
+def search_from_ends(blocks: Blocks, block: int, position: int, pivot: Pivot) -> bool:
+    """Search the block, without the edge at `position`, from that edge's ends. Says if they are still connected."""
+    ends, workspace = blocks.links.tails[2 * position : 2 * position + 2], pivot.workspace
     pivot.facts[0].arc_count = find_arcs(
-        blocks, block, ends, blocks.leads[2 * block :], sweep.search, sweep.measured, flag(True)
+        blocks, block, ends, blocks.head_starts[2 * block :], workspace.search, workspace.measured, flag(True)
     )
-    return sweep.search.unseen[ends[0]] == 0
+    return workspace.search.unseen[ends[0]] == 0
 
 
 @lean
-def choose_sides(blocks: Blocks, block: int, place: int, length: int, pivot: Pivot, chosen: Array) -> bool:
+def choose_sides(blocks: Blocks, block: int, position: int, length: int, pivot: Pivot, chosen: Array) -> bool:
     """Choose the smaller side as roots, and list the other as targets. Returns False if path counts overflow."""
-    sweep, facts, node_count = pivot.sweep, pivot.facts[0], signed(blocks.node_counts[block])
-    tails, distances = blocks.links.tails, sweep.search.distances
-    arcs, ends = sweep.search.arcs[: facts.arc_count], tails[2 * place : 2 * place + 2]
-    if not count_paths(arcs, tails, ends, node_count, sweep.few_paths, sweep.paths, MOST_PATHS**0.5, flag(False)):
+    workspace, facts, node_count = pivot.workspace, pivot.facts[0], signed(blocks.node_counts[block])
+    tails, distances = blocks.links.tails, workspace.search.distances
+    arcs, ends = workspace.search.arcs[: facts.arc_count], tails[2 * position : 2 * position + 2]
+    if not count_paths(
+        arcs, tails, ends, node_count, workspace.short_counts, workspace.path_counts, MOST_PATHS**0.5, flag(False)
+    ):
         return False
     excess = 0
     for node in range(node_count):
@@ -60,7 +62,7 @@ def choose_sides(blocks: Blocks, block: int, place: int, length: int, pivot: Piv
     for node in range(node_count):
         gap = pick(load(distances, node), 1 - near) - pick(load(distances, node), near)
         chosen[node] = blocks.weights[2 * block + node] * (gap >= length)
-        pivot.targets[target_count], pivot.leads[node] = node, pick(load(distances, node), near)
+        pivot.targets[target_count], pivot.head_starts[node] = node, pick(load(distances, node), near)
         target_count += gap <= -length
     facts.length, facts.near_lane, facts.target_count = length, near, target_count
     return True
@@ -68,7 +70,7 @@ def choose_sides(blocks: Blocks, block: int, place: int, length: int, pivot: Piv
 
 @lean
 def add_new_routes(
-    blocks: Blocks, batches: Batches, batch: int, pivot: Pivot, sweep: Sweep, credits: Array, moved: Array
+    blocks: Blocks, batches: Batches, batch: int, pivot: Pivot, workspace: Workspace, credits: Array, moved: Array
 ) -> bool:
     """Add one batch's rerouted flow to the block's `credits`, and to `moved` at both ends of each pair.
 
@@ -76,43 +78,48 @@ def add_new_routes(
     """
     block, start, facts = signed(batches.blocks[batch]), batches.starts[batch], pivot.facts[0]
     roots, node_count = batches.roots[start : batches.starts[batch + 1]], signed(blocks.node_counts[block])
-    tails, paths, shares, distances = blocks.links.tails, sweep.paths, sweep.shares, sweep.search.distances
-    end_distances, end_paths, targets = pivot.sweep.search.distances, pivot.sweep.paths, pivot.targets
+    tails, path_counts, deltas, distances = (
+        blocks.links.tails,
+        workspace.path_counts,
+        workspace.deltas,
+        workspace.search.distances,
+    )
+    end_distances, end_counts, targets = pivot.workspace.search.distances, pivot.workspace.path_counts, pivot.targets
     near, far = facts.near_lane, 1 - facts.near_lane
-    arc_count = find_arcs(blocks, block, roots, pivot.leads, sweep.search, sweep.measured, flag(True))
+    arc_count = find_arcs(blocks, block, roots, pivot.head_starts, workspace.search, workspace.measured, flag(True))
 
     # From each root across the edge: how far it was, by how many paths, and for how many nodes.
-    across, paths_across, root_weights = filled(distances, 0), filled(paths, 0.0), filled(paths, 0.0)
+    across, paths_across, root_weights = filled(distances, 0), filled(path_counts, 0.0), filled(path_counts, 0.0)
     for lane in range(len(roots)):
         across = where(1 << lane, pick(load(end_distances, roots[lane]), near) + facts.length, across)
-        paths_across = where(1 << lane, pick(load(end_paths, roots[lane]), near), paths_across)
+        paths_across = where(1 << lane, pick(load(end_counts, roots[lane]), near), paths_across)
         root_weights = where(1 << lane, batches.weights[start + lane], root_weights)
 
-    needed, in_use = sweep.search.unseen, less(0.0, root_weights)  # the search has left `unseen` all 0
+    needed, in_use = workspace.search.unseen, less(0.0, root_weights)  # the search has left `unseen` all 0
     for index in range(facts.target_count):
         target = targets[index]
         needed[target] = in_use & ~less(load(distances, target), across + pick(load(end_distances, target), far))
-    arcs = sweep.search.arcs[_keep_needed(sweep.search.arcs, arc_count, tails, needed) : arc_count]
-    if not count_paths(arcs, tails, roots, node_count, sweep.few_paths, paths, MOST_PATHS, flag(False)):
+    arcs = workspace.search.arcs[_keep_needed(workspace.search.arcs, arc_count, tails, needed) : arc_count]
+    if not count_paths(arcs, tails, roots, node_count, workspace.short_counts, path_counts, MOST_PATHS, flag(False)):
         return False
 
     for node in range(node_count):
-        store(shares, node, 0.0)
-    moved_from_roots = filled(paths, 0.0)
+        store(deltas, node, 0.0)
+    moved_from_roots = filled(path_counts, 0.0)
     for index in range(facts.target_count):
         target = targets[index]
         if needed[target]:
             old, new = across + pick(load(end_distances, target), far), load(distances, target)
-            lost, left = paths_across * pick(load(end_paths, target), far), load(paths, target)
+            lost, left = paths_across * pick(load(end_counts, target), far), load(path_counts, target)
             fraction = where(equal(new, old), lost / (lost + left), 1.0)
             affected = in_use & ~less(new, old)
             flow = where(affected, fraction * root_weights * blocks.weights[2 * block + target], 0.0)
-            store(shares, target, where(affected, flow / left, 0.0))
+            store(deltas, target, where(affected, flow / left, 0.0))
             moved_from_roots = moved_from_roots + flow
             moved[target] += total(flow)
     for lane in range(len(roots)):
         moved[roots[lane]] += pick(moved_from_roots, lane)
-    send_credit(arcs, tails, paths, shares, credits, block)
+    send_credit(arcs, tails, path_counts, deltas, credits, block)
     return True
 
 
@@ -132,10 +139,10 @@ def _keep_needed(arcs: Array, arc_count: int, tails: Array, needed: Array) -> in
 @lean
 def take_old_routes(blocks: Blocks, block: int, pivot: Pivot, credits: Array, moved: Array) -> None:
     """Subtract the flow that has `moved` from the paths between each node and its own end of the edge."""
-    sweep = pivot.sweep
+    workspace = pivot.workspace
     for node in range(blocks.node_counts[block]):
-        distances = load(sweep.search.distances, node)
+        distances = load(workspace.search.distances, node)
         own_lane = 1 << (pick(distances, 1) < pick(distances, 0))
-        store(sweep.shares, node, where(own_lane, -moved[node] / load(sweep.paths, node), 0.0))
-    arcs = sweep.search.arcs[: pivot.facts[0].arc_count]
-    send_credit(arcs, blocks.links.tails, sweep.paths, sweep.shares, credits, block)
+        store(workspace.deltas, node, where(own_lane, -moved[node] / load(workspace.path_counts, node), 0.0))
+    arcs = workspace.search.arcs[: pivot.facts[0].arc_count]
+    send_credit(arcs, blocks.links.tails, workspace.path_counts, workspace.deltas, credits, block)

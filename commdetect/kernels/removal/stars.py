@@ -1,7 +1,7 @@
 """Take an unweighted star apart in constant time an edge.
 
 Each removal lowers every score in it by one, which would make the whole quadratic. But its edges all tie, so only the
-earliest need have its score and its place among the contenders.
+earliest need have its score and its entry among the contenders.
 """
 
 from commdetect.core.arrays import Array

@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from commdetect.betweenness.chunks import on_threads
-from commdetect.betweenness.decomposition import EVERY_ROOT, Layout
+from commdetect.betweenness.decomposition import EVERY_ROOT, Decomposition
 from commdetect.betweenness.edge_scores import Scoring
 from commdetect.betweenness.shortest import path_credits
 from commdetect.core.arrays import Array, offsets_of
 from commdetect.core.parallel import submit, threads_that_fit
-from commdetect.kernels.paths.sweep import new_sweep
+from commdetect.kernels.paths.workspace import new_workspace
 from commdetect.kernels.removal.ledger import new_ledger
 from commdetect.kernels.removal.loop import JOB, MOST_CHUNKS, RESCORE, Removal, Work, remove_edges
 from commdetect.kernels.removal.reroute import PIVOT, PIVOT_WIDTH, Pivot
@@ -23,31 +23,34 @@ _FIRST_CHUNKS = 4
 
 
 class EdgeRemoval:
-    def __init__(self, layout: Layout, scoring: Scoring) -> None:
-        network, size = layout.network, layout.sweep_size
+    def __init__(self, decomposition: Decomposition, scoring: Scoring) -> None:
+        network, size = decomposition.network, decomposition.workspace_size
         edge_count = network.edge_count
-        self.layout, self.threads = layout, min(threads_that_fit(scoring.threads, size.most_bytes()), MOST_CHUNKS)
-        self.sweeps = [new_sweep(size, layout.lengths) for _ in range(self.threads)]
-        pivot_sweep = new_sweep(size._replace(width=PIVOT_WIDTH), layout.lengths)
+        self.decomposition, self.threads = (
+            decomposition,
+            min(threads_that_fit(scoring.threads, size.most_bytes()), MOST_CHUNKS),
+        )
+        self.workspaces = [new_workspace(size, decomposition.lengths) for _ in range(self.threads)]
+        pivot_workspace = new_workspace(size._replace(width=PIVOT_WIDTH), decomposition.lengths)
         pivot = Pivot(
-            pivot_sweep, np.empty(size.nodes + 1, np.uint32), np.empty(size.nodes, np.int32), np.zeros(1, PIVOT)
+            pivot_workspace, np.empty(size.nodes + 1, np.uint32), np.empty(size.nodes, np.int32), np.zeros(1, PIVOT)
         )
         samples = scoring.roots if size.nodes > scoring.roots else None
         credits = np.empty((MOST_CHUNKS, edge_count + size.nodes))
-        self.work = Work(np.zeros(1, JOB), layout.blocks, layout.batches, pivot, credits, samples)
+        self.work = Work(np.zeros(1, JOB), decomposition.blocks, decomposition.batches, pivot, credits, samples)
         self.job = self.work.job[0]
 
-        # Places run through the components in the order of their first nodes, which is how they are numbered.
+        # Positions run through the components in the order of their first nodes, which is how they are numbered.
         component_edges = np.bincount(network.components[network.sources])
         regions = np.repeat(offsets_of(component_edges)[:-1], component_edges)
         factors = np.ones(edge_count) if network.weights is None else network.weights.min(initial=1) / network.weights
         self.state = Removal(
-            layout.graph,
-            layout.walk,
-            layout.choice,
+            decomposition.graph,
+            decomposition.depth_first,
+            decomposition.candidates,
             new_ledger(factors),
             regions,
-            wear=np.zeros(edge_count, np.int64),
+            staleness=np.zeros(edge_count, np.int64),
             removed=np.empty(edge_count, np.int64),
             removed_scores=np.empty(edge_count),
             is_hub=np.zeros(network.node_count, bool),
@@ -63,20 +66,20 @@ class EdgeRemoval:
         """The edges that are left, and the numbers of nodes and of edges in each one's block as last laid out."""
         edges = np.flatnonzero(np.isfinite(self.state.ledger.scores))
         blocks = self.state.ledger.blocks[edges]
-        return edges, self.layout.blocks.node_counts[blocks], np.bincount(blocks)[blocks]
+        return edges, self.decomposition.blocks.node_counts[blocks], np.bincount(blocks)[blocks]
 
     def stretches(self) -> Iterator[None]:
         """Remove all edges, pausing now and then so that the caller can report or stop."""
-        job, edge_count = self.job, self.layout.network.edge_count
+        job, edge_count = self.job, self.decomposition.network.edge_count
         job["stop"], job["chunk_count"] = edge_count, _FIRST_CHUNKS
         with ThreadPoolExecutor(max(self.threads - 1, 1)) as pool:
-            if edge_count * (self.work.samples or self.layout.sweep_size.nodes) > _MOST_UNREPORTED:
+            if edge_count * (self.work.samples or self.decomposition.workspace_size.nodes) > _MOST_UNREPORTED:
                 self._rescore()
             else:
-                job["batch_count"] = self.layout.batch_roots(0, edge_count, self.work.samples, self.state.stream)
+                job["batch_count"] = self.decomposition.batch_roots(0, edge_count, self.work.samples, self.state.stream)
                 self._finish_job(pool)
             while job["step"] < edge_count:
-                if remove_edges(self.state, self.work, self.sweeps[0], _EFFORT_A_STRETCH, 0, 0):
+                if remove_edges(self.state, self.work, self.workspaces[0], _EFFORT_A_STRETCH, 0, 0):
                     self._finish_job(pool)
                 yield
 
@@ -84,7 +87,7 @@ class EdgeRemoval:
         threads = min(self.threads, int(self.job["chunk_count"]))
 
         def do_share(thread: int) -> None:
-            remove_edges(self.state, self.work, self.sweeps[thread], 0, thread, threads)
+            remove_edges(self.state, self.work, self.workspaces[thread], 0, thread, threads)
 
         others = [submit(pool, do_share, thread) for thread in range(1, threads)]
         do_share(0)
@@ -94,10 +97,10 @@ class EdgeRemoval:
             self._rescore()
 
     def _rescore(self) -> None:
-        """Score the job's places by the general route, which has a progress bar and copes with any number of paths."""
+        """Score the job's positions by the general route, which has a progress bar and copes with any path count."""
         first, stop = int(self.job["first"]), int(self.job["stop"])
         samples = self.work.samples or EVERY_ROOT
-        batch_count = self.layout.batch_roots(first, stop, samples, self.state.stream)
-        credits = path_credits(self.layout, first, stop, batch_count, False, samples, on_threads(self.threads))
+        batch_count = self.decomposition.batch_roots(first, stop, samples, self.state.stream)
+        credits = path_credits(self.decomposition, first, stop, batch_count, False, samples, on_threads(self.threads))
         self.work.credits[0, : stop - first] = credits
         self.job["kind"], self.job["chunk_count"], self.job["overflowed"] = RESCORE, 1, False

@@ -6,7 +6,7 @@ community has come away, so in a long run a quick Leiden partition caps their co
 
 import numpy as np
 
-from commdetect.betweenness.decomposition import Layout
+from commdetect.betweenness.decomposition import Decomposition
 from commdetect.betweenness.edge_scores import Scoring
 from commdetect.core.arrays import Array
 from commdetect.core.parallel import thread_count
@@ -22,13 +22,13 @@ _NODES_A_SAMPLE = 12  # an exact update costs about as much as searching from a 
 
 
 class Forecast:
-    def __init__(self, layout: Layout, scoring: Scoring) -> None:
-        network, threads = layout.network, thread_count(scoring.threads)
+    def __init__(self, decomposition: Decomposition, scoring: Scoring) -> None:
+        network, threads = decomposition.network, thread_count(scoring.threads)
         self._most_nodes = _NODES_A_SAMPLE * scoring.roots
         self._caps = np.full(network.edge_count, np.inf)
-        node_counts, edge_counts = layout.block_sizes()
+        node_counts, edge_counts = decomposition.block_sizes()
         costs = np.empty(network.edge_count)
-        costs[layout.blocks.edges] = np.repeat(self._cost(node_counts, edge_counts), edge_counts)
+        costs[decomposition.blocks.edges] = np.repeat(self._cost(node_counts, edge_counts), edge_counts)
         pace = _SECONDS_A_UNIT / threads**0.5
         if costs.sum() * pace > _SECONDS_WORTH_A_PARTITION:
             level = base_level(network.adjacency, network.weights)

@@ -6,7 +6,7 @@ from typing import Unpack
 
 import numpy as np
 
-from commdetect.betweenness.decomposition import Layout
+from commdetect.betweenness.decomposition import Decomposition
 from commdetect.betweenness.edge_scores import Scoring
 from commdetect.core.arrays import Array
 from commdetect.core.reporting import LONG_WAIT_SECONDS, log, progress, rough_duration
@@ -64,9 +64,9 @@ def _divide(network: Network, scoring: Scoring, is_enough: Callable[[Dendrogram]
     tree = tree_of(np.zeros(0, np.int64), np.zeros(0))
     if not network.edge_count or (is_enough and is_enough(tree)):
         return tree
-    layout = Layout(network)
+    decomposition = Decomposition(network)
     scoring.mention_estimate()
-    forecast = Forecast(layout, scoring)
+    forecast = Forecast(decomposition, scoring)
     if forecast.seconds > LONG_WAIT_SECONDS:
         quicker = "--samples K estimates it" if scoring.samples is None else "a lower --samples is quicker"
         log.warning(
@@ -74,7 +74,7 @@ def _divide(network: Network, scoring: Scoring, is_enough: Callable[[Dendrogram]
             "seconds (in compare, choose with --methods)"
         )
 
-    removal, left = EdgeRemoval(layout, scoring), forecast.work
+    removal, left = EdgeRemoval(decomposition, scoring), forecast.work
     next_check = time.monotonic() + _LEAST_SECONDS_BETWEEN_CHECKS
     with progress("Removing edges", left) as advance:
         for _ in removal.stretches():

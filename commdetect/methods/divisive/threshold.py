@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 
-from commdetect.betweenness.decomposition import Layout
+from commdetect.betweenness.decomposition import Decomposition
 from commdetect.betweenness.edge_scores import Scoring
 from commdetect.core.arrays import TIE_TOLERANCE, Array, ranked
 from commdetect.core.choices import Measure, Method
@@ -130,7 +130,7 @@ def _cuts(network: Network, scoring: Scoring, threshold: str | float) -> Iterato
     scores, removed = np.zeros(network.edge_count), np.zeros(network.edge_count, bool)
     for number in count(1):
         left = network.keep_edges(~removed) if number > 1 else network
-        fresh = _per_weight(scoring.scores(Layout(left), number - 1), left.weights)
+        fresh = _per_weight(scoring.scores(Decomposition(left), number - 1), left.weights)
         scores = scores.copy()
         scores[~removed] = fresh
         if number == 1:

@@ -38,7 +38,7 @@ def label_propagation(
 
 def _propagate(level: Level, stream: Array, threads: int, advance: Advance) -> Array:
     labels, order = level.singletons(), visiting_order(level, stream, False)
-    move_nodes(level, labels, order, 0.0, stream, advance, tolerance=_GAIN_WORTH_MORE_DRAWS, restless=True)
+    move_nodes(level, labels, order, 0.0, stream, advance, tolerance=_GAIN_WORTH_MORE_DRAWS, redraw_ties=True)
     if len(level.weights):
         # Labels flow from heavy edges to light ones. In any other order, a long slope would take a sweep for each step.
         order = order[np.argsort(-level.strengths[order], kind="stable")]

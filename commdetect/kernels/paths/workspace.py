@@ -29,15 +29,15 @@ class Measured(NamedTuple):
     tight: Array  # by half-edge of the block: the lanes in which it lies on a shortest path
 
 
-class Sweep(NamedTuple):
+class Workspace(NamedTuple):
     search: Search
     measured: Measured | None
-    paths: Array  # vectors: the number of shortest paths from each root
-    few_paths: Array  # the same in 16 bits
-    shares: Array  # vectors: the flow that enters the node, for each of those paths
+    path_counts: Array  # vectors: the number of shortest paths from each root
+    short_counts: Array  # the same in 16 bits
+    deltas: Array  # vectors: the flow that enters the node, for each of those paths
 
 
-class SweepSize(NamedTuple):
+class WorkspaceSize(NamedTuple):
     """The most nodes and the most edges in any block, and the number of lanes."""
 
     nodes: int
@@ -48,7 +48,7 @@ class SweepSize(NamedTuple):
         return 8 * self.width * (3 * self.nodes + self.edges)
 
 
-def new_sweep(size: SweepSize, lengths: Array | None) -> Sweep:
+def new_workspace(size: WorkspaceSize, lengths: Array | None) -> Workspace:
     node_count, edge_count, width = size
     # A lane crosses an edge at most once, and a level is listed before it is sifted.
     # Real searches share most arcs, and never touch most of this memory.
@@ -58,8 +58,8 @@ def new_sweep(size: SweepSize, lengths: Array | None) -> Sweep:
     measured = None
     if lengths is not None:
         measured = Measured(lengths, np.full(node_count, FAR), np.empty(2 * edge_count, np.uint32))
-    paths, shares = (lane_rows(node_count + 1, np.float64, width) for _ in range(2))
-    return Sweep(search, measured, paths, lane_rows(node_count + 1, np.int16, width), shares)
+    path_counts, deltas = (lane_rows(node_count + 1, np.float64, width) for _ in range(2))
+    return Workspace(search, measured, path_counts, lane_rows(node_count + 1, np.int16, width), deltas)
 
 
 @inline
