@@ -21,7 +21,7 @@ from commdetect.methods.multilevel.label_propagation import label_propagation
 from commdetect.methods.multilevel.leiden import leiden
 from commdetect.methods.multilevel.louvain import louvain
 from commdetect.results.agreement import agreement
-from commdetect.results.grouping import Grouping, as_partition, is_labelled, locate, memberships
+from commdetect.results.grouping import Grouping, Memberships, as_partition, is_labelled, locate, memberships
 from commdetect.results.partition import Partition
 
 _METHODS: dict[Method, Callable[..., Partition]] = {
@@ -41,8 +41,9 @@ class Truth(NamedTuple):
     groups: Array
 
     @classmethod
-    def of(cls, network: Network, nodes: list[Hashable], groups: Array, source: str | None = None) -> "Truth":
+    def of(cls, network: Network, listed: Memberships) -> "Truth":
         """Keep the nodes of the network that are in exactly one group, and say how many others there were."""
+        nodes, groups, source = listed.nodes, listed.groups, listed.source
         found = locate(network, nodes)
         listings = np.unique(found[found >= 0] << 32 | groups[found >= 0])
         positions, groups = listings >> 32, listings & 0xFFFFFFFF
@@ -166,7 +167,7 @@ def compare(
     """
     network = as_network(graph, **reading)
     outside = [(name, as_partition(network, grouping)) for name, grouping in _named(network, partition)]
-    known = None if truth is None else Truth.of(network, *memberships(truth))
+    known = None if truth is None else Truth.of(network, memberships(truth))
     return Comparison.run(network, methods, outside, known, samples, seed, threads).summary_table()
 
 

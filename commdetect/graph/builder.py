@@ -3,7 +3,7 @@
 Every row that does not become an edge is accounted for in the notes.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
 from typing import NamedTuple, TypeAlias
@@ -47,6 +47,7 @@ class EdgeRows:
     error: Callable[[str, Array], InputError] = _unplaced
     """Given a message and the rows that it is about, an error that says where they are."""
     notes: list[str] = field(default_factory=list)
+    vertex_labels: Mapping[str, Hashable] | None = None
 
 
 class SimpleGraph(NamedTuple):
@@ -58,6 +59,7 @@ class SimpleGraph(NamedTuple):
     weights: Array | None = None
     lengths: Array | None = None
     column: Column | None = None
+    vertex_labels: Mapping[str, Hashable] | None = None
 
 
 def simple_graph(rows: EdgeRows, merge: Merge | None = None) -> SimpleGraph:
@@ -70,7 +72,7 @@ def simple_graph(rows: EdgeRows, merge: Merge | None = None) -> SimpleGraph:
     keys = edge_keys(tails[kept], heads[kept])
     if rows.values is None:
         keys.sort()
-        return SimpleGraph(nodes, *key_ends(keys[_first_rows(keys, rows.notes)]))
+        return SimpleGraph(nodes, *key_ends(keys[_first_rows(keys, rows.notes)]), vertex_labels=rows.vertex_labels)
 
     _require_valid(rows.values, tails != heads)
     order = np.argsort(keys)
@@ -86,7 +88,7 @@ def simple_graph(rows: EdgeRows, merge: Merge | None = None) -> SimpleGraph:
         rows.notes.append(f"dropped {counted(zeros, 'edge')} of weight 0")
         keys, values = keys[values > 0], values[values > 0]
     weights, lengths = (None, values) if rows.values.is_length else (values, None)
-    return SimpleGraph(nodes, *key_ends(keys), weights, lengths, rows.values.column)
+    return SimpleGraph(nodes, *key_ends(keys), weights, lengths, rows.values.column, rows.vertex_labels)
 
 
 def _ordered_nodes(rows: EdgeRows) -> tuple[Array, Array, Array]:

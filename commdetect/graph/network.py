@@ -1,6 +1,6 @@
 """The array form of a graph, which every algorithm runs on."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from math import frexp
@@ -44,6 +44,8 @@ class Network:
     weights: Array | None = None
     lengths: Array | None = None
     column: Column | None = None
+    vertex_labels: Mapping[str, Hashable] | None = None
+    """The node that each vertex number of a Pajek file stands for, as its partitions go by those numbers."""
 
     def __post_init__(self) -> None:
         self._adopt(checked_copy(self._fields()))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import chain, compress, repeat
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -9,10 +10,10 @@ import numpy as np
 
 from commdetect.core.arrays import Array
 from commdetect.core.errors import InputError, some_of
+from commdetect.core.reporting import counted
 from commdetect.graph.network import Network
 from commdetect.graph.node_order import in_node_order
 from commdetect.results.partition import Partition
-from commdetect.core.reporting import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,6 +23,21 @@ Grouping: TypeAlias = "Partition | Mapping[Hashable, Hashable] | Iterable[Iterab
 _FORMS = "a Partition, a mapping from node to community, sets of nodes, or a DataFrame with node and community columns"
 
 
+@dataclass(frozen=True, eq=False)
+class Memberships:
+    """A grouping as it was listed, unchecked: `nodes[i]` is in group `groups[i]`, and may be in others too."""
+
+    nodes: list[Any]
+    groups: Array
+    names: list[Any] | None = None
+    """What the file or mapping calls each group, by its number. A group that it names may have no members."""
+    support: Array | None = None
+    """How firmly each group holds together, by its number; NaN where that is not given."""
+    method: str = "given"
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    source: str | None = None
+
+
 def as_partition(network: Network, grouping: Grouping) -> Partition:
     """What every public function does with its partition."""
     if isinstance(grouping, Partition):
@@ -29,7 +45,7 @@ def as_partition(network: Network, grouping: Grouping) -> Partition:
             return grouping
         if np.array_equal(grouping.network.nodes, network.nodes):
             return Partition(network, grouping.labels)
-    return partition_from(network, *memberships(grouping))
+    return partition_from(network, memberships(grouping))
 
 
 def is_labelled(grouping: Any) -> bool:
@@ -37,41 +53,48 @@ def is_labelled(grouping: Any) -> bool:
     return hasattr(grouping, "iloc")
 
 
-def memberships(grouping: Any) -> tuple[list[Hashable], Array]:
-    """The nodes that a `Grouping` lists, and the number of the group that each is listed in."""
+def memberships(grouping: Any) -> Memberships:
+    """What a `Grouping` lists."""
+    if isinstance(grouping, Memberships):
+        return grouping
     if isinstance(grouping, Partition):
-        return grouping.network.nodes.tolist(), grouping.labels
+        nodes = grouping.network.nodes.tolist()
+        return Memberships(nodes, grouping.labels, method=grouping.method, parameters=grouping.parameters)
     if isinstance(grouping, str | os.PathLike):
         raise TypeError(f"expected {_FORMS}, not a file name; see read_partition")
     if is_labelled(grouping):
         return _from_pandas(grouping)
+    names = None
     if isinstance(grouping, Mapping):
         if set(map(type, grouping.values())).isdisjoint((set, list)):
             return _numbered(list(grouping), list(grouping.values()))
-        grouping = grouping.values()
+        names, grouping = list(grouping), grouping.values()
     groups = list(grouping)
     if not all(issubclass(kind, Iterable) for kind in set(map(type, groups))):
         raise TypeError(f"expected {_FORMS}; pair a row of labels with its nodes, as in dict(zip(nodes, labels))")
     groups = [group if hasattr(group, "__len__") else list(group) for group in groups]
-    return list(chain.from_iterable(groups)), np.repeat(np.arange(len(groups)), list(map(len, groups)))
+    numbers = np.repeat(np.arange(len(groups)), list(map(len, groups)))
+    return Memberships(list(chain.from_iterable(groups)), numbers, names)
 
 
-def _from_pandas(labelled: Any) -> tuple[list[Hashable], Array]:
+def _from_pandas(labelled: Any) -> Memberships:
     if labelled.ndim == 1:
-        nodes, labels = labelled.index, labelled
-    elif {"node", "community"} <= set(labelled):
-        nodes, labels = labelled["node"], labelled["community"]
-    else:
+        labelled = labelled.dropna()
+        return _numbered(labelled.index.tolist(), labelled.tolist())
+    if not {"node", "community"} <= set(labelled):
         raise TypeError(f"expected {_FORMS}, not the columns {some_of(list(labelled))}")
-    known = labels.notna().to_numpy()
-    return _numbered(nodes[known].tolist(), labels[known].tolist())
+    rows = labelled.dropna(subset="community")
+    found = _numbered(rows["node"].tolist(), rows["community"].tolist())
+    if "support" not in rows:
+        return found
+    return replace(found, support=rows.drop_duplicates("community")["support"].to_numpy(float))
 
 
-def _numbered(nodes: list[Hashable], labels: list[Hashable]) -> tuple[list[Hashable], Array]:
+def _numbered(nodes: list[Hashable], labels: list[Hashable]) -> Memberships:
     """A node whose label is None or NaN is in no group."""
-    distinct = (label for label in dict.fromkeys(labels) if label is not None and label == label)
-    numbers = _looked_up({label: number for number, label in enumerate(distinct)}, labels)
-    return list(compress(nodes, (numbers >= 0).tolist())), numbers[numbers >= 0]
+    names = [label for label in dict.fromkeys(labels) if label is not None and label == label]
+    numbers = _looked_up({label: number for number, label in enumerate(names)}, labels)
+    return Memberships(list(compress(nodes, (numbers >= 0).tolist())), numbers[numbers >= 0], names)
 
 
 def locate(network: Network, nodes: list[Hashable]) -> Array:
@@ -88,17 +111,24 @@ def _looked_up(numbers: dict[Hashable, int], keys: list[Hashable]) -> Array:
     return np.fromiter(map(numbers.get, keys, repeat(-1)), np.int64, len(keys))
 
 
-def partition_from(network: Network, nodes: list[Hashable], groups: Array, source: str | None = None) -> Partition:
-    """The partition that puts `nodes[i]` in `groups[i]`. Each node of the network must be listed exactly once."""
-    positions = locate(network, nodes)
+def partition_from(network: Network, listed: Memberships) -> Partition:
+    """The partition that a grouping gives a network, each of whose nodes it must list exactly once."""
+    nodes, positions = listed.nodes, locate(network, listed.nodes)
     listings = np.bincount(positions[positions >= 0], minlength=network.node_count)
+    labels = np.empty(network.node_count + 1, np.int64)  # the last is for nodes that are not in the graph
+    labels[positions] = listed.groups
+    if (is_shared := (labels[positions] != listed.groups) & (positions >= 0)).any():
+        shared = network.nodes[np.unique(positions[is_shared])].tolist()
+        raise InputError(
+            f"this grouping is a cover, with {counted(len(shared), 'node')} listed more than once ({some_of(shared)}) "
+            "and in different communities; a partition is needed here, with each node in one",
+            listed.source,
+        )
     faults = {
         "not in the graph": [nodes[row] for row in np.flatnonzero(positions < 0)],
         "listed more than once": network.nodes[listings > 1].tolist(),
         "in the graph but in no community": network.nodes[listings == 0].tolist(),
     }
     if found := [f"{counted(len(bad), 'node')} {fault} ({some_of(bad)})" for fault, bad in faults.items() if bad]:
-        raise InputError(f"{'; '.join(found)}. A partition must list each node of the graph once", source)
-    labels = np.empty(network.node_count, np.int64)
-    labels[positions] = groups
-    return Partition(network, labels)
+        raise InputError(f"{'; '.join(found)}. A partition must list each node of the graph once", listed.source)
+    return Partition(network, labels[:-1], listed.method, listed.parameters)

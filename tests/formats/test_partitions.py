@@ -1,10 +1,11 @@
 import re
 
 import networkx as nx
+import pandas as pd
 import pytest
 
-from commdetect import InputError, Network, read_partition
-from commdetect.formats.read.partitions import read_memberships
+from commdetect import InputError, Network, read_network, read_partition
+from commdetect.inputs.groupings import read_memberships
 
 LETTERS = Network.from_networkx(nx.path_graph("abcd"))
 HALVES = [{"a", "b"}, {"c", "d"}]
@@ -74,7 +75,7 @@ def test_awkward_names(saved):
         ("a,0\nb,0\nc,1\nd,\n", "in no community ('d')"),
         ("z,0\na,0\nb,0\nc,1\nd,1\n", "1 node not in the graph ('z')"),
         ("a,0\nb,0\nc,1\nd,1\na,1\n", "listed more than once ('a')"),
-        ("node,x,y\na,0,0\nb,0,1\nc,1,1\nd,1,0\n", "title the right one"),
+        ("node,x,y\na,0,0\nb,0,1\nc,1,1\nd,1,0\n", "--community-column"),
         ("a,0,5\nb,0,6\nc,1,7\nd,1,8\n", "--groups"),
         ("node,community\n", "lists no nodes"),
         ("", "is empty"),
@@ -87,8 +88,105 @@ def test_faults(saved, text, message):
         read_partition(saved(text), LETTERS)
 
 
+def listed(found):
+    """Each group's members, under its name or else its number."""
+    groups = {}
+    for node, group in zip(found.nodes, found.groups.tolist(), strict=True):
+        groups.setdefault(found.names[group] if found.names else group, []).append(node)
+    return {name: "".join(members) for name, members in groups.items()}
+
+
 def test_memberships_are_unchecked(saved):
-    names, groups = read_memberships(saved("z,0\na,0\na,1\n"), LETTERS)
-    assert (names, groups.tolist()) == (["z", "a", "a"], [0, 0, 1])
-    names, groups = read_memberships(saved("a z\nb y\n"), LETTERS, groups=True)
-    assert (names, groups.tolist()) == (["a", "z", "b", "y"], [0, 0, 1, 1])
+    assert listed(read_memberships(saved("z,0\na,0\na,1\n"), LETTERS)) == {"0": "za", "1": "a"}
+    assert listed(read_memberships(saved("a z\nb y\n"), LETTERS, groups=True)) == {0: "az", 1: "by"}
+
+
+def graphml(**attributes):
+    graph = nx.path_graph("abcd")
+    for title, values in attributes.items():
+        nx.set_node_attributes(graph, dict(zip("abcd", values, strict=False)), title)
+    return "\n".join(nx.generate_graphml(graph))
+
+
+@pytest.mark.parametrize("network", [LETTERS, None])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("c.csv", "node,community,support\na,0,0.93\nb,0,0.93\nb,4,0.5\nc,4,0.5\n"),
+        ("c.gmt", "# a note\n0\tsupport=0.93\ta\tb\n4\tsupport=0.5\tb\tc\t\n"),
+        ("piped", "0\tsupport=0.93\ta\tb\n4\tsupport=0.5\tb\tc\n"),
+        ("c.json", '{"communities": {"0": ["a", "b"], "4": ["b", "c"]}, "support": [0.93, 0.5]}'),
+        ("c.graphml", graphml(communities=["0", "0;4", "4"], supports=["0.93", "0.93;0.5", "0.5"], group="wxyz")),
+        ("c.txt", "ComplexID\tComplexName\tsubunits(Gene name)\tsupport\n7\t0\ta;b\t0.93\n8\t4\tb; c\t0.5\n"),
+        ("c.csv", "team,members,support\n0,\"['a', 'b']\",0.93\n4,\"['b', 'c']\",0.5\n"),
+    ],
+)
+def test_spellings_of_one_cover(saved, name, text, network):
+    found = read_memberships(saved(text, name), network)
+    assert (listed(found), found.support.tolist()) == ({"0": "ab", "4": "bc"}, [0.93, 0.5])
+    with pytest.raises(InputError, match=rf"{name}: this grouping is a cover.*'b'"):
+        read_partition(saved(text, name), LETTERS)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a 1\nb 1\nc 2\nd 2\n",
+        "1,a\n1,b\n2,c\n2,d\n1,e\n",
+        "who;team\na;1\nb;1\nc;2\nd;2\n",
+        "My result\nName,Cluster\na,x\nb,x\nc,y\nd,y\n",
+        ",leiden,size\na,0,1\nb,0,2\nc,1,3\nd,1,4\n",
+        "Id,Label,modularity_class\n0,a,1\n1,b,1\n2,c,0\n3,d,0\n",
+        "a b\nc d\n",
+        "a\tb\te\nc\td\n",
+        "x\t\ta\tb\ny\t\tc\td\n",
+    ],
+)
+def test_a_grouping_needs_no_graph(saved, text):
+    assert [members.strip("e") for members in listed(read_memberships(saved(text))).values()] == ["ab", "cd"]
+
+
+def test_one_of_several_candidates_must_be_chosen(saved):
+    path = saved(",group,seurat_clusters,kind\na,x,0,p\nb,y,0,q\nc,x,1,q\nd,y,1,q\n")
+    with pytest.raises(InputError, match="'group', 'seurat_clusters'; pick one with"):
+        read_partition(path, LETTERS)
+    assert read_partition(path, LETTERS, community_column=3).communities == HALVES
+    assert listed(read_memberships(path, community_column="kind")) == {"p": "a", "q": "bcd"}
+    alike = saved("node,cluster_id,cluster_name\na,1,x\nb,1,x\nc,2,y\nd,2,y\n")
+    assert listed(read_memberships(alike)) == {"x": "ab", "y": "cd"}
+
+
+def test_our_json_keeps_its_method(saved):
+    path = saved('{"method": "leiden", "parameters": {"resolution": 0.5}, "communities": [["a", "b"], ["c", "d"]]}')
+    found = read_partition(path, LETTERS)
+    assert (found.method, found.parameters) == ("leiden", {"resolution": 0.5})
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("p.clu", "*Vertices 4\n1\n1\n2\n2\n"),
+        ("p.clu", "1\n1\n2\n2\n"),
+        ("p.paj", "*Network n\n*Vertices 4\n*Edges\n1 2\n*Partition p\n*Vertices 4\n1\n1\n2\n2\n*Vector v\n"),
+        ("piped", "# v2\n# node_id module flow\n2 1 0.3\n1 1 0.2\n3 2 0.3\n4 2 0.2\n"),
+        ("p.tree", '# path flow name node_id\n1:1 0.3 "3" 2\n1:2 0.2 "1" 1\n2:1:1 0.3 "2" 3\n2:2:1 0.2 "4" 4\n'),
+    ],
+)
+def test_pajek_and_infomap_go_by_vertex_number(saved, name, text):
+    network = read_network(saved('*Vertices 4\n1 "1"\n2 "3"\n3 "2"\n4 "4"\n*Edges\n1 2\n3 4\n', "g.net"))
+    assert read_partition(saved(text, name), network).communities == [{"1", "3"}, {"2", "4"}]
+
+
+def test_vertex_numbers_need_a_numbered_graph(saved):
+    path = saved("*Vertices 4\n1\n1\n2\n2\n", "p.clu")
+    assert read_partition(path, nx.path_graph(4)).communities == [{0, 1}, {2, 3}]
+    with pytest.raises(InputError, match="give the Pajek file"):
+        read_partition(path, LETTERS)
+
+
+def test_parquet(tmp_path):
+    path = tmp_path / "p.parquet"
+    pd.DataFrame({"size": 1.5, "leiden": pd.Categorical(list("xxyy"))}, index=list("abcd")).to_parquet(path)
+    assert listed(read_memberships(path, LETTERS)) == {"x": "ab", "y": "cd"}
+    pd.DataFrame({"name": ["x", "y"], "members": [["a", "b"], ["c", "d"]]}).to_parquet(path)
+    assert listed(read_memberships(path)) == {"x": "ab", "y": "cd"}

@@ -34,14 +34,13 @@ def compare(
 ) -> "Table":
     """Run the six methods, and compare their modularity and the cohesion of their community networks."""
     from commdetect.analysis.comparison import Comparison, Truth
-    from commdetect.formats.read.partitions import read_memberships
-    from commdetect.inputs.groupings import read_partition
+    from commdetect.inputs.groupings import read_memberships, read_partition
 
     chosen = chosen_methods(methods)
     check_groups(groups, partition or truth, "--partition FILE or --truth FILE")
     network, options = job.network, job.options
     outside = [("stdin" if path == "-" else path, read_partition(path, network, groups)) for path in partition or ()]
-    known = None if truth is None else Truth.of(network, *read_memberships(truth, network, groups), truth)
+    known = None if truth is None else Truth.of(network, read_memberships(truth, network, groups=groups))
     comparison = Comparison.run(network, chosen, outside, known, samples, options.seed, options.threads)
     if agreement:
         job.write(agreement, comparison.agreement_table())

@@ -23,7 +23,7 @@ def assemble(listing: Listing, source: Source, settings: Settings) -> Network:
         remedy = "--min leaves no rows, so lower it" if len(listing.tails) else "it needs rows of two names each"
         raise source.error("; ".join(["has no nodes", *source.notes, remedy]))
     values, error = edge_values(listing, kept, source, settings), partial(_error_at, listing, kept, source)
-    rows = EdgeRows(listing.names, tails, heads, listing.declared, values, error, source.notes)
+    rows = EdgeRows(listing.names, tails, heads, listing.declared, values, error, source.notes, listing.vertex_labels)
     network = Network.build(rows, settings.merge, settings.largest_component)
     note_unused_numbers(listing, kept, source, settings)
     return network

@@ -47,6 +47,10 @@ def recognised(source: Source, settings: Settings) -> tuple[Source, InputFormat,
         raise _unread(source, unread)
     if source.data.startswith(_OLD_WORKBOOK):
         raise _unread(source, "an old or encrypted Excel workbook")
+    if source.data.startswith(b"PAR1") and source.data.endswith(b"PAR1"):
+        from commdetect.formats.read.tables.parquet import parquet_as_text
+
+        return parquet_as_text(source), InputFormat.EDGE_LIST, replace(settings, separator="\t", header=True)
     if format == InputFormat.XLSX or source.data.startswith(b"PK\3\4"):
         from commdetect.formats.read.tables.workbooks import sheet_as_text
 

@@ -51,6 +51,7 @@ class Listing:
     positions: Array | None
     declared: Array
     columns: Columns = field(default_factory=Columns)
+    vertex_labels: Mapping[str, str] | None = None
 
     def position(self, row: int) -> int | None:
         return None if self.positions is None else int(self.positions[row])

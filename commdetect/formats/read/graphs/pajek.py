@@ -1,6 +1,7 @@
 """Pajek's .net files: `*Vertices`, then any number of `*Edges`, `*Arcs`, `*Edgeslist`, `*Arcslist` and `*Matrix`."""
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -51,7 +52,8 @@ def read_pajek(source: Source) -> Listing:
     if names is None:
         raise source.error("has no *Vertices line, so it is not Pajek; try --input-format edgelist")
     tails, heads, positions, spans = map(np.concatenate, zip(*sections, strict=True))
-    return numbered_listing(names, tails, heads, positions, _weight_columns(Cells(rows.cells.text, spans)))
+    listing = numbered_listing(names, tails, heads, positions, _weight_columns(Cells(rows.cells.text, spans)))
+    return replace(listing, vertex_labels={str(number): name for number, name in enumerate(names, 1)})
 
 
 def _vertex_names(rows: Rows, count: int) -> list[str]:

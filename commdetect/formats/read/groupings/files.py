@@ -1,0 +1,65 @@
+"""Read the groups that a file gives some nodes, with or without their graph."""
+
+from dataclasses import replace
+from typing import Any
+
+from commdetect.core.choices import InputFormat
+from commdetect.core.errors import UsageError
+from commdetect.core.reporting import log
+from commdetect.formats.names import appearance
+from commdetect.formats.read.detection import recognised
+from commdetect.formats.read.groupings.columns import Request
+from commdetect.formats.read.groupings.documents import from_graph, from_json
+from commdetect.formats.read.groupings.numbered import goes_by_number, read_numbered, relabelled
+from commdetect.formats.read.groupings.tables import read_grouping
+from commdetect.formats.read.networks import LABELLED_PARSERS
+from commdetect.formats.read.settings import Settings
+from commdetect.formats.read.source import PathName, Source, load
+from commdetect.graph.builder import Column
+from commdetect.graph.network import Network
+from commdetect.results.grouping import Memberships
+
+
+def read_memberships(
+    source: PathName, network: Network | None = None, *, groups: bool = False, community_column: Column | None = None
+) -> Memberships:
+    """The groups that a file lists, or standard input for `-`. A node may be unknown, repeated or left out.
+
+    A `network` helps to tell nodes from titles and labels, and names that spell its nodes become those nodes.
+    """
+    if groups and community_column is not None:
+        raise UsageError("--groups reads one community a line, so there is no --community-column; drop one of them")
+    nodes = [] if network is None else network.nodes.tolist()
+    is_text = set(map(type, nodes)) == {str}
+    known: dict[Any, int] = (
+        network.positions if network and is_text else {str(node): at for at, node in enumerate(nodes)}
+    )
+    loaded = load(source)
+    found = _memberships_in(loaded, Request(known, groups, community_column), network)
+    if not found.nodes:
+        raise loaded.error("lists no nodes; a partition has a node and its community on each row")
+    if loaded.notes:
+        log.info(f"{loaded.name}: {'; '.join(loaded.notes)}")
+    names = found.nodes
+    if (known and not is_text) or not "".join(map(str, names)).isascii():
+        # Each name becomes the node that it spells, or else the one that it looks like.
+        places = {appearance(name): place for name, place in known.items()} | known
+        spelled = [places.get(name, places.get(appearance(str(name)))) for name in names]
+        names = [name if place is None else nodes[place] for name, place in zip(names, spelled, strict=True)]
+    return replace(found, nodes=names, source=loaded.name)
+
+
+def _memberships_in(source: Source, request: Request, network: Network | None) -> Memberships:
+    source, format, settings = recognised(source, Settings())
+    if format == InputFormat.JSON:
+        return from_json(source, request)
+    if format in LABELLED_PARSERS:
+        return from_graph(LABELLED_PARSERS[format](source), request)
+    vertices = (network and network.vertex_labels) or {}
+    if found := read_numbered(source, request, vertices):
+        if request.column is not None:
+            raise source.error("has no columns, and so no use for --community-column; drop the option")
+        return found
+    if vertices and goes_by_number(source):
+        return relabelled(read_grouping(source, settings, replace(request, known=vertices)), vertices)
+    return read_grouping(source, settings, request)
