@@ -6,23 +6,28 @@ import signal
 import socket
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 from commdetect.cli.terminal import restore_cursor
 from commdetect.formats.write.files import discard_unfinished
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 3_000_000
+# What a keyboard, a closed terminal, `timeout` or a batch system sends, and what ends a process unless it is handled.
+_ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGXCPU", "SIGALRM", "SIGUSR1", "SIGUSR2")
 
 
 def _stop(number: int, *frame: object) -> None:
     discard_unfinished()
-    restore_cursor()
+    with suppress(OSError):  # the terminal may be gone
+        restore_cursor()
     os._exit(128 + number)
 
 
 def _answer_signals_at_once() -> None:
     """Python runs handlers only between the main thread's kernels, so a second thread listens for the signals too."""
-    numbers = [number for number in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(number) != signal.SIG_IGN]
+    known = [getattr(signal, name) for name in _ENDING_SIGNALS if hasattr(signal, name)]
+    numbers = [number for number in known if signal.getsignal(number) != signal.SIG_IGN]
     reader, writer = socket.socketpair()
     writer.setblocking(False)
     signal.set_wakeup_fd(writer.detach())
@@ -38,6 +43,8 @@ def main() -> None:
     # Importing numba and compiling make many objects and little garbage, so collecting seldom saves time.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     os.environ.pop("MPLBACKEND", None)  # pictures need no backend, and an unknown one stops matplotlib's import
+    os.environ["NUMBA_DISABLE_JIT"] = "0"  # meant for debugging other code; our kernels run only compiled
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # we bring our own threads, and its idle ones follow the host's cores
     from commdetect.cli.app import app
 
     try:

@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -36,13 +37,31 @@ def test_first_runs_may_race_and_later_ones_do_not_compile(start):
     assert not compiles(start())
 
 
-@pytest.mark.parametrize("damaged", ["*.nbi", "*.nbc"])
-def test_a_cut_off_entry_is_replaced(start, tmp_path, damaged):
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: data[:40], lambda data: b"", lambda data: data[:1024] + bytes(1024) + data[2048:]],
+    ids=["cut off", "empty", "zeroed block"],
+)
+def test_a_damaged_entry_is_replaced(start, tmp_path, damage):
     assert compiles(start())
-    for path in (tmp_path / "cache").rglob(damaged):
-        path.write_bytes(path.read_bytes()[:40])
+    for path in (tmp_path / "cache").rglob("*.nbc"):
+        path.write_bytes(damage(path.read_bytes()))
     assert compiles(start())
     assert not compiles(start())
+
+
+def test_checked_and_unchecked_code_are_kept_apart(start):
+    assert [compiles(start(NUMBA_BOUNDSCHECK=flag)) for flag in "0101"] == [True, True, False, False]
+
+
+def test_only_our_own_folders_are_pruned_and_only_once_long_unused(start, tmp_path):
+    folders = {"a" * 20: ("k.nbc", 99), "b" * 20: ("k.nbc", 1), "c" * 20: ("thesis.tex", 99), "notes": ("k.nbc", 99)}
+    for name, (file, days) in folders.items():
+        (tmp_path / "cache" / name).mkdir(parents=True)
+        (tmp_path / "cache" / name / file).touch()
+        os.utime(tmp_path / "cache" / name, (time.time() - days * 86_400,) * 2)
+    assert compiles(start())
+    assert folders.keys() - {path.name for path in (tmp_path / "cache").iterdir()} == {"a" * 20}
 
 
 def test_a_change_to_any_kernel_file_empties_the_cache(start, tmp_path):

@@ -3,15 +3,21 @@
 `kernel` marks what Python calls: it releases the GIL and is cached on disk. Give each kernel one signature.
 `helper` and `inline` mark what only compiled code calls. They skip the Python wrapper and reference counting, which
 makes them much quicker to compile and to call, and means that they cannot allocate or return arrays.
+
+Our own cache and pipelines rely on private parts of numba. Where those are missing or changed, the stock ones serve.
 """
 
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, TypeVar
 
 import numba
 
-from commdetect.kernels.runtime.cache import KernelCache
-from commdetect.kernels.runtime.pipelines import HelperCompiler, LeanCompiler
+from commdetect.core.errors import UsageError
+from commdetect.kernels.runtime.cache_folder import cache_folder
+
+if numba.config.DISABLE_JIT:
+    raise UsageError("commdetect's kernels run only compiled; unset NUMBA_DISABLE_JIT (or disable_jit in numba's file)")
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -20,24 +26,46 @@ signed: Callable[[Any], int] = numba.int64
 flag: Callable[[Any], bool] = numba.boolean
 
 _COMMON = {"error_model": "numpy", "no_cfunc_wrapper": True}
-_INTERNAL = {**_COMMON, "no_cpython_wrapper": True, "_nrt": False}
+
+
+def _if_numba_allows(module: str) -> Any:
+    try:
+        return import_module(f"{__package__}.{module}")
+    except Exception:  # a changed interface can raise anything
+        return None
+
+
+_cache, _pipelines = _if_numba_allows("cache"), _if_numba_allows("pipelines")
 
 
 def kernel(function: Function) -> Function:
     dispatcher = numba.njit(function, nogil=True, **_COMMON)
-    dispatcher._cache = KernelCache(function)
+    if _cache and isinstance(getattr(dispatcher, "_cache", None), _cache.NullCache):
+        dispatcher._cache = _cache.KernelCache(function)
+    elif folder := cache_folder():
+        # numba reads this setting as caching is enabled, and other libraries' kernels must not be sent to our folder.
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            dispatcher = numba.njit(function, nogil=True, cache=True, **_COMMON)
+        finally:
+            numba.config.CACHE_DIR = usual
     return dispatcher
 
 
+def _internal(function: Function, compiler: str, **options: bool) -> Function:
+    own = {"pipeline_class": getattr(_pipelines, compiler), **_pipelines.HELPER_OPTIONS} if _pipelines else {}
+    return numba.njit(function, **_COMMON, **own, **options)
+
+
 def helper(function: Function) -> Function:
-    return numba.njit(function, pipeline_class=HelperCompiler, **_INTERNAL)
+    return _internal(function, "HelperCompiler")
 
 
 def inline(function: Function) -> Function:
     """A helper for inner loops, which is always expanded where it is called."""
-    return numba.njit(function, forceinline=True, pipeline_class=HelperCompiler, **_INTERNAL)
+    return _internal(function, "HelperCompiler", forceinline=True)
 
 
 def lean(function: Function) -> Function:
     """A helper made of short or vector loops, in which no index may be negative; see `pipelines.py`."""
-    return numba.njit(function, pipeline_class=LeanCompiler, **_INTERNAL)
+    return _internal(function, "LeanCompiler")
