@@ -1,9 +1,9 @@
 import csv
 import io
 import json
-import math
 import os
 import random
+from decimal import Decimal
 
 import igraph
 import networkx as nx
@@ -77,6 +77,16 @@ def test_workbook_keeps_names_and_large_counts_as_text():
         written(write_table, {"x": np.zeros(2**20)}, "xlsx")
 
 
+def test_floats_round_as_printf_does():
+    rng = np.random.default_rng(1)
+    powers = 10.0 ** np.arange(-80, 80)
+    halves = rng.integers(10**14, 10**15, 2000) + 0.5
+    near_powers = (powers * (1 + step * 2.0**-53) for step in range(-60, 9))
+    floats = np.concatenate([rng.lognormal(0, 20, 100_000), halves, halves * 10, halves / 1024, *near_powers])
+    printed = written(write_table, {"float": floats}, "csv").decode().split()[1:]
+    assert list(map(Decimal, printed)) == [Decimal(f"{value:.15g}") for value in floats]
+
+
 def test_numbers_across_many_blocks():
     rng = np.random.default_rng(0)
     floats = rng.normal(size=60_000) * 10.0 ** rng.integers(-320, 305, 60_000)
@@ -102,7 +112,7 @@ def test_numbers_across_many_blocks():
         "inf",
         "-inf",
     )
-    assert all(math.isclose(float(text), value, rel_tol=1e-13) for text, value in zip(found[0], floats, strict=False))
+    assert list(map(Decimal, found[0])) == [Decimal(f"{value:.15g}") for value in table["float"]]
     assert [text for text, value in zip(found[1], typed, strict=True) if value > 1e-300] == [
         repr(value) for value in typed if value > 1e-300
     ]

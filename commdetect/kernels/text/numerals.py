@@ -24,12 +24,12 @@ _PRODUCT_ERROR = 2.0**-96
 def parse_numerals(text: Array, spans: Array) -> Array:
     """Each cell's value, or NaN if it is left to the caller. The decimal mark is a point or a comma."""
     values = np.empty(len(spans))
-    _parse(text, np.ascontiguousarray(spans), _powers_of_ten(), values)
+    _parse(text, np.ascontiguousarray(spans), powers_of_ten(), values)
     return values
 
 
 @cache
-def _powers_of_ten() -> Array:
+def powers_of_ten() -> Array:
     """Each power as the nearest float and the remainder."""
     pairs = []
     for exponent in range(-_LARGEST_EXPONENT, _LARGEST_EXPONENT + 1):
@@ -40,7 +40,7 @@ def _powers_of_ten() -> Array:
 
 
 @intrinsic
-def _fused_multiply_add(typing_context: Any, first: Any, second: Any, addend: Any) -> Any:
+def fused_multiply_add(typing_context: Any, first: Any, second: Any, addend: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.fma(*arguments)
 
@@ -52,7 +52,7 @@ def _scaled(digits: Any, power: float, power_rest: float) -> Any:
     rounded = np.float64(digits)
     rest = np.int64(digits - np.uint64(rounded))
     product = rounded * power
-    correction = _fused_multiply_add(rounded, power, -product) + (rounded * power_rest + rest * power)
+    correction = fused_multiply_add(rounded, power, -product) + (rounded * power_rest + rest * power)
     lowest = product + (correction - product * _PRODUCT_ERROR)
     return lowest if lowest == product + (correction + product * _PRODUCT_ERROR) else np.nan
 

@@ -1,12 +1,11 @@
 """Print rows of texts, integers and floats as bytes, with fixed texts between the cells."""
 
-from functools import cache
-
 import numpy as np
 
 from commdetect.core.arrays import Array
 from commdetect.kernels.runtime.bits import prefetch
 from commdetect.kernels.runtime.jit import helper, kernel
+from commdetect.kernels.text.numerals import fused_multiply_add, powers_of_ten
 from commdetect.kernels.text.spans import LENGTH_BITS, LENGTH_MASK, WORD, ZERO, copy_span
 
 SIGNIFICANT_DIGITS = 15
@@ -18,7 +17,7 @@ _LONGEST_NUMBER = 24
 _ROWS_AHEAD = 8
 _DIGIT_0, _POINT, _MINUS, _PLUS, _E = b"0.-+e"
 _EXPONENT_BITS, _EXPONENT_BIAS = 10, 512
-_SMALLEST_EXPONENT = -324
+_UNSURE = -1
 _POWERS = 10 ** np.arange(19, dtype=np.int64)
 
 
@@ -33,20 +32,30 @@ def integer_cells(integers: Array) -> Array:
 
 
 def float_cells(values: Array) -> Array:
-    """Finite floats as rounded digits, the power of ten of the last digit, sign and a set last bit."""
+    """Finite floats as correctly rounded digits, the power of ten of the last digit, sign and a set last bit."""
     sizes = np.abs(values)
-    exponents = np.floor(np.log10(sizes + (sizes == 0))).astype(np.int64)
-    first_scale, second_scale = _scales().take(exponents - _SMALLEST_EXPONENT, axis=1)
-    digits = np.rint(sizes * first_scale * second_scale).astype(np.int64)
-    biased = exponents + (_EXPONENT_BIAS + 1 - SIGNIFICANT_DIGITS)
-    return (digits << _EXPONENT_BITS | biased) << 2 | (values < 0) << 1 | 1
+    exponents = np.floor(np.log10(sizes + (sizes == 0))).astype(np.int64) + 1 - SIGNIFICANT_DIGITS
+    digits = np.empty(len(sizes), np.int64)
+    _round(sizes, exponents, powers_of_ten(), digits)
+    for row in np.flatnonzero(digits == _UNSURE).tolist():
+        mantissa, _, exponent = f"{sizes[row]:.{SIGNIFICANT_DIGITS - 1}e}".partition("e")
+        digits[row], exponents[row] = int(mantissa.replace(".", "")), int(exponent) + 1 - SIGNIFICANT_DIGITS
+    return (digits << _EXPONENT_BITS | exponents + _EXPONENT_BIAS) << 2 | (values < 0) << 1 | 1
 
 
-@cache
-def _scales() -> Array:
-    """For each power of ten, what moves its significant digits before the point: two factors, as one may overflow."""
-    shifts = range(SIGNIFICANT_DIGITS - 1 - _SMALLEST_EXPONENT, SIGNIFICANT_DIGITS - 311, -1)
-    return np.array([[float(f"1e{min(shift, 300)}") for shift in shifts], [10.0 ** max(s - 300, 0) for s in shifts]])
+@kernel
+def _round(sizes: Array, exponents: Array, powers: Array, digits: Array) -> None:
+    """Scale in double-double arithmetic. A near tie, or a size too extreme for the `powers`, is left to the caller."""
+    for row in range(len(sizes)):
+        size, power = sizes[row], len(powers) // 2 - exponents[row]
+        digits[row] = _UNSURE if size else 0
+        if size and 0 <= power < len(powers):
+            product = size * powers[power, 0]
+            nearest = np.rint(product)
+            rest = product - nearest + (fused_multiply_add(size, powers[power, 0], -product) + size * powers[power, 1])
+            # The logarithm of a size just below a power of ten may have been rounded up, which would cost a digit.
+            if abs(abs(rest) - 0.5) > 1e-9 and product >= _POWERS[SIGNIFICANT_DIGITS - 1]:
+                digits[row] = nearest + np.rint(rest)
 
 
 def render_rows(text: Array, cells: Array, glue: Array) -> Array:
