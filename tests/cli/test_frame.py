@@ -128,3 +128,19 @@ def test_a_wide_row_is_turned_on_its_side(monkeypatch):
 @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
 def test_each_help_has_an_example(cli, command):
     assert f"Example: commdetect {command.name} " in cli(command.name, "--help").stdout
+
+
+@pytest.mark.parametrize("output", [["-o", "a.csv"], ["-o", "a.csv/p.csv"], ["--output-dir", "a.csv"]])
+def test_a_loop_of_links_is_a_plain_error(cli, graph, output):
+    Path("a.csv").symlink_to("b.csv")
+    Path("b.csv").symlink_to("a.csv")
+    assert "a.csv" in cli("metrics", graph, *output, status=1).stderr
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+def test_a_replaced_file_keeps_its_owner_and_mode(cli, graph):
+    Path("p.csv").touch(0o640)
+    os.chown("p.csv", 1234, 5678)
+    cli("leiden", graph, "-o", "p.csv")
+    status = Path("p.csv").stat()
+    assert (status.st_uid, status.st_gid, status.st_mode & 0o777, status.st_size > 0) == (1234, 5678, 0o640, True)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import BinaryIO
 from commdetect.core.errors import InputError
 
 _unfinished: set[Path] = set()
+_ATTEMPTS = 3  # after a signal, another thread may still be adding files to a scratch folder
 
 
 def discard_unfinished() -> None:
@@ -22,7 +24,38 @@ def discard_unfinished() -> None:
 def _discard(draft: Path) -> None:
     with suppress(OSError):
         draft.unlink()
+    for _ in range(_ATTEMPTS):
+        if os.path.isdir(draft):  # noqa: PTH112, which never raises
+            shutil.rmtree(draft, ignore_errors=True)
     _unfinished.discard(draft)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A private folder for a library's temporary files, which goes with the drafts even on a signal."""
+    folder = Path(tempfile.gettempdir(), f"commdetect-{os.urandom(6).hex()}.part")
+    _unfinished.add(folder)
+    try:
+        folder.mkdir(mode=0o700)
+        yield folder
+    finally:
+        _discard(folder)
+
+
+def _real(path: Path) -> Path:
+    """The file behind any links. A loop of links raises `OSError`, on every version of Python."""
+    with suppress(FileNotFoundError, NotADirectoryError):
+        path.stat()
+    return path.resolve()
+
+
+def _inherit_access(original: Path, draft: Path) -> None:
+    """A replaced file keeps its mode, and its owner and group as far as this user may give them."""
+    status = original.stat()
+    for owner in (status.st_uid, -1) if hasattr(os, "chown") else ():
+        with suppress(OSError):
+            os.chown(draft, owner, status.st_gid)
+    shutil.copymode(original, draft)
 
 
 def _is_device_or_pipe(path: Path) -> bool:
@@ -33,7 +66,7 @@ def _is_device_or_pipe(path: Path) -> bool:
 
 def _new_draft(path: Path) -> Path:
     """A hidden name beside the real file, since a rename is atomic only within one file system."""
-    draft = path.resolve().with_name(f".commdetect-{os.urandom(6).hex()}.part")
+    draft = _real(path).with_name(f".commdetect-{os.urandom(6).hex()}.part")
     _unfinished.add(draft)
     return draft
 
@@ -67,7 +100,7 @@ def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
             taken[_identity(path)] = "is named for two results"
             if path.is_dir():
                 raise InputError("is a folder; name a file inside it", str(path))
-            if not path.resolve().parent.is_dir():
+            if not _real(path).parent.is_dir():
                 raise InputError("cannot be written: its folder does not exist; create it first", str(path))
             if path.exists() and not os.access(path, os.W_OK):
                 raise InputError("is read-only; write the result to another file", str(path))
@@ -95,7 +128,7 @@ class OutputFiles:
             draft = self._drafts[path] = _new_draft(path)
             with draft.open("xb") as stream:
                 if path.exists():
-                    shutil.copymode(path, draft)
+                    _inherit_access(path, draft)
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
@@ -104,7 +137,7 @@ class OutputFiles:
         try:
             for path, draft in self._drafts.items() if error is None else ():
                 with _blaming(path):
-                    draft.replace(path.resolve())
+                    draft.replace(_real(path))
         finally:
             for draft in self._drafts.values():
                 _discard(draft)

@@ -2,13 +2,17 @@
 
 import io
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
 
 from commdetect.core.errors import InputError
 from commdetect.core.table import Table, row_count, select_rows, values_of
 from commdetect.formats.read.tables.workbooks import CREATOR, SHEET_ROWS
+from commdetect.formats.write.files import scratch_folder
 
 _LONGEST_TEXT = 32_767
 _EXACT_INTEGERS = 10**15
@@ -18,8 +22,7 @@ _ROWS_A_BLOCK = 10_000
 def write_workbook(table: Table, stream: BinaryIO) -> None:
     if (rows := row_count(table)) >= SHEET_ROWS:
         raise InputError(f"a sheet holds {SHEET_ROWS - 1:,} rows and the result has {rows:,}; write it as .csv")
-    archive = io.BytesIO()
-    with xlsxwriter.Workbook(archive, {"constant_memory": True}) as book:
+    with _workbook(stream) as book:
         book.set_properties({"author": CREATOR})
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
@@ -33,7 +36,25 @@ def write_workbook(table: Table, stream: BinaryIO) -> None:
             for row, cells in enumerate(zip(*(values_of(column).tolist() for column in block), strict=True), top + 1):
                 for column, cell in enumerate(cells):
                     _write_cell(sheet, row, column, cell, as_text)
+
+
+@contextmanager
+def _workbook(stream: BinaryIO) -> Iterator[Any]:
+    """Rows pass through temporary files, so that memory holds only the packed archive."""
+    archive = _Archive()
+    with scratch_folder() as scratch:
+        book = xlsxwriter.Workbook(archive, {"constant_memory": True, "tmpdir": str(scratch)})
+        try:
+            yield book
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # the OSError that it wraps
     stream.write(archive.getbuffer())
+
+
+class _Archive(io.BytesIO):
+    def close(self) -> None:
+        """A failed workbook leaves its zip file open, which still writes here whenever it is collected."""
 
 
 def _write_cell(sheet: Any, row: int, column: int, cell: object, text_format: Any) -> None:
