@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, wraps
+from functools import wraps
 from inspect import signature
 from typing import TYPE_CHECKING, ParamSpec, Protocol, cast
 
@@ -56,22 +56,15 @@ def stacked(tables: list[Table]) -> Table:
 
 
 def to_frame(table: Table) -> "pd.DataFrame":
-    """The usual constructor would scan the names, turn nodes that are dates into its own, and cost more than the work
-    on a small graph. Columns that are views are copied, so that editing the frame changes nothing else."""
-    import pandas as pd
-    from pandas.api.internals import create_dataframe_from_blocks
-
-    columns = (values_of(column) for column in table.values())
-    owned = (values if values.base is None and values.flags.writeable else values.copy() for values in columns)
-    blocks = [(values[None], np.array([place])) for place, values in enumerate(owned)]
-    return create_dataframe_from_blocks(blocks, pd.RangeIndex(row_count(table)), _titles(*table).copy())
-
-
-@cache
-def _titles(*names: str) -> "pd.Index":
+    """Objects stay as they are: pandas would turn nodes that are dates into its own. Columns that are views are copied,
+    so that editing the frame changes nothing else."""
     import pandas as pd
 
-    return pd.Index(names)
+    rows, columns = pd.RangeIndex(row_count(table)), {}
+    for name, values in zip(table, map(values_of, table.values()), strict=True):
+        owned = values if values.base is None and values.flags.writeable else values.copy()
+        columns[name] = pd.Series(owned, rows, object, copy=False) if owned.dtype == object else owned
+    return pd.DataFrame(columns, rows, copy=False)
 
 
 class FrameFunction(Protocol[Options]):
