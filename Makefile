@@ -16,6 +16,7 @@ test: $(VENV)/.test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 tests/kernels/test_bounds.py
 
 # GRAPHS is a folder of edge lists, and SUITES a choice from benchmarks/suites/. Both are optional.
 bench: $(VENV)/.bench

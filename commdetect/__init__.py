@@ -6,6 +6,8 @@ Each public name is imported on first use, so that `commdetect --help` never wai
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from commdetect.methods.registry import METHODS
+
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from commdetect.analysis.metrics import metrics as metrics
     from commdetect.analysis.modularity import modularity as modularity
     from commdetect.analysis.null_model import modularity_significance as modularity_significance
+    from commdetect.api.draw import draw as draw
     from commdetect.betweenness.tables import edge_betweenness as edge_betweenness
     from commdetect.core.errors import InputError as InputError
     from commdetect.core.errors import UsageError as UsageError
@@ -31,29 +34,23 @@ if TYPE_CHECKING:
     from commdetect.methods.multilevel.label_propagation import label_propagation as label_propagation
     from commdetect.methods.multilevel.leiden import leiden as leiden
     from commdetect.methods.multilevel.louvain import louvain as louvain
-    from commdetect.pictures.communities import draw as draw
     from commdetect.results.dendrogram import Dendrogram as Dendrogram
     from commdetect.results.partition import Partition as Partition
 
 _HOMES = {
+    **{method.function_name: f"methods.{method.home}" for method in METHODS.values()},
+    "dendrogram": "methods.divisive.girvan_newman",
     "Comparison": "analysis.comparison",
     "Dendrogram": "results.dendrogram",
     "InputError": "core.errors",
     "Network": "graph.network",
     "Partition": "results.partition",
     "UsageError": "core.errors",
-    "aeb_cd": "methods.divisive.threshold",
-    "alcde": "methods.divisive.threshold",
     "compare": "analysis.comparison",
-    "dendrogram": "methods.divisive.girvan_newman",
-    "draw": "pictures.communities",
+    "draw": "api.draw",
     "edge_betweenness": "betweenness.tables",
-    "girvan_newman": "methods.divisive.girvan_newman",
     "graphlet_catalog": "graphlets.properties",
     "graphlet_counts": "graphlets.counts",
-    "label_propagation": "methods.multilevel.label_propagation",
-    "leiden": "methods.multilevel.leiden",
-    "louvain": "methods.multilevel.louvain",
     "metrics": "analysis.metrics",
     "modularity": "analysis.modularity",
     "modularity_significance": "analysis.null_model",

@@ -16,10 +16,12 @@ LAYERS = [
     {"results"},
     {"formats"},
     {"inputs"},
-    {"backends", "betweenness", "graphlets"},
+    {"backends"},
+    {"betweenness", "graphlets"},
     {"methods"},
     {"analysis"},
     {"pictures"},
+    {"api"},
     {"cli", "__main__"},
 ]
 HOMES = {
@@ -58,6 +60,23 @@ def test_no_module_imports_from_above():
     pairs = [(module, used) for module, uses in IMPORTS.items() for used in uses if used in IMPORTS]
     assert len(pairs) > len(IMPORTS)
     assert [pair for pair in pairs if height(pair[0]) < height(pair[1])] == []
+
+
+def test_only_the_commands_go_through_the_public_names():
+    public = {f"commdetect.{name}" for name in commdetect.__all__}
+    for path in PACKAGE.rglob("*.py"):
+        if path.relative_to(PACKAGE).parts[0] not in ("cli", "__init__.py"):
+            used = {
+                ast.unparse(node)
+                for node in ast.walk(ast.parse(path.read_text("utf-8")))
+                if type(node) is ast.Attribute
+            }
+            assert not public & (used | set(imports_of(path))), path
+
+
+def test_pictures_run_no_method():
+    uses = {used for module, uses in IMPORTS.items() if module.startswith("commdetect.pictures") for used in uses}
+    assert [used for used in uses if used.startswith("commdetect.methods")] == []
 
 
 def test_no_cycles():

@@ -9,29 +9,15 @@ import numpy as np
 
 from commdetect.analysis.metrics import cohesion
 from commdetect.core.arrays import Array
-from commdetect.core.choices import EDGE_REMOVAL_METHODS, Method, chosen_methods
 from commdetect.core.errors import InputError, UsageError, require_at_least, some_of
 from commdetect.core.reporting import counted, log
 from commdetect.core.table import Table, returns_frame, row_count, single_row, stacked
 from commdetect.graph.network import Network
 from commdetect.inputs.graphs import Graph, Reading, as_network
-from commdetect.methods.divisive.girvan_newman import girvan_newman
-from commdetect.methods.divisive.threshold import aeb_cd, alcde
-from commdetect.methods.multilevel.label_propagation import label_propagation
-from commdetect.methods.multilevel.leiden import leiden
-from commdetect.methods.multilevel.louvain import louvain
+from commdetect.methods.registry import METHODS, Method, chosen_methods
 from commdetect.results.agreement import agreement
 from commdetect.results.grouping import Grouping, Memberships, as_partition, is_labelled, locate, memberships
 from commdetect.results.partition import Partition
-
-_METHODS: dict[Method, Callable[..., Partition]] = {
-    Method.GIRVAN_NEWMAN: girvan_newman,
-    Method.AEB_CD: aeb_cd,
-    Method.ALCDE: alcde,
-    Method.LOUVAIN: louvain,
-    Method.LEIDEN: leiden,
-    Method.LABEL_PROPAGATION: label_propagation,
-}
 
 
 class Truth(NamedTuple):
@@ -94,10 +80,10 @@ class Comparison:
         _check(network, chosen, bool(outside), samples)
         found = {}
         # Girvan-Newman runs first, so that any warning of a long wait comes at the start.
-        for method in sorted(chosen, key=list(Method).index):
-            sampling = {"samples": samples} if method in EDGE_REMOVAL_METHODS else {}
-            found[method] = _METHODS[method](network, seed=seed, threads=threads, **sampling)
-        partitions = {method.value: found[method] for method in chosen}
+        for method in sorted(chosen, key=list(METHODS.values()).index):
+            sampling = {"samples": samples} if method.takes("samples") else {}
+            found[method.name] = method.function(network, seed=seed, threads=threads, **sampling)
+        partitions = {method.name: found[method.name] for method in chosen}
         for name, partition in outside:
             while name in partitions:
                 name += "'"
@@ -192,11 +178,11 @@ def _named(network: Network, given: Any) -> list[tuple[str, Grouping]]:
 
 def _check(network: Network, methods: list[Method], has_outside: bool, samples: int | None) -> None:
     require_at_least(1, samples=samples)
-    removers = ",".join(EDGE_REMOVAL_METHODS)
-    removes_edges = [method in EDGE_REMOVAL_METHODS for method in methods]
     if not methods and not has_outside:
         raise UsageError("nothing to compare: name some --methods, or add --partition FILE")
-    if samples is not None and not any(removes_edges):
-        raise UsageError(f"--samples applies only to {removers}; add one of them to --methods, or drop it")
-    if network.lengths is not None and not (methods and all(removes_edges)):
-        raise UsageError(f"--length applies only to --methods {removers}; for the others, give strengths with --weight")
+    if samples is not None and not any(method.takes("samples") for method in methods):
+        able = ",".join(name for name, method in METHODS.items() if method.takes("samples"))
+        raise UsageError(f"--samples applies only to {able}; add one of them to --methods, or drop it")
+    if network.lengths is not None and not (methods and all(method.takes_lengths for method in methods)):
+        able = ",".join(name for name, method in METHODS.items() if method.takes_lengths)
+        raise UsageError(f"--length applies only to --methods {able}; for the others, give strengths with --weight")

@@ -1,26 +1,22 @@
-"""Run the chunks of a scoring on a Dask cluster."""
+"""Run chunks of work on a Dask cluster."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import commdetect
-from commdetect.betweenness.chunks import Chunk, Runner, Scorer
-from commdetect.core.arrays import Array
 from commdetect.core.errors import InputError
-from commdetect.core.parallel import results_in_order
+from commdetect.core.parallel import Chunk, Result, results_in_order
 
 _WAIT_SECONDS = 5
 _QUEUED_PER_THREAD = 4
 
 
 @contextmanager
-def connect(address: str | None) -> Iterator[Any]:
-    """A client of the scheduler at `address`, or None without one."""
-    if address is None:
-        yield None
-        return
+def connect(address: str) -> Iterator[Any]:
+    """A client of the scheduler at `address`."""
     try:
         from distributed import Client
     except ImportError:
@@ -31,21 +27,27 @@ def connect(address: str | None) -> Iterator[Any]:
         raise InputError(
             f"no Dask scheduler answers there ({error}); start one with `dask scheduler`", address
         ) from None
+    except Exception as error:  # each protocol has its own, such as for tls:// without certificates
+        raise InputError(f"cannot be used ({error}); check the address and Dask's settings", address) from None
     with client:
         yield client
 
 
-def on_cluster(client: Any) -> Runner:
-    def run(scorer: Scorer, chunks: Sequence[Chunk]) -> Iterator[Array]:
-        from distributed import KilledWorker
+def map_on_cluster(client: Any, work: Callable[[Chunk], Result], chunks: Sequence[Chunk]) -> Iterator[Result]:
+    """As `map_chunks`. `work` goes once to each worker; if one dies, the scheduler gives its chunks to the others."""
+    from distributed import KilledWorker
 
-        try:
-            _check_versions(client)
-            yield from _in_order(client, scorer, chunks)
-        except (CancelledError, KilledWorker, OSError) as error:
-            raise InputError(f"the cluster failed ({error}); check its logs and run again") from error
+    try:
+        _check_versions(client)
+        (shared,) = client.scatter([work], broadcast=True, hash=False)
+        futures = (client.submit(partial(_work_on, chunk), shared, pure=False) for chunk in chunks)
+        yield from results_in_order(futures, _QUEUED_PER_THREAD * sum(client.nthreads().values()))
+    except (CancelledError, KilledWorker, OSError) as error:
+        raise InputError(f"the cluster failed ({error}); check its logs and run again") from error
 
-    return run
+
+def _work_on(chunk: Chunk, work: Callable[[Chunk], Result]) -> Result:
+    return work(chunk)
 
 
 def _check_versions(client: Any) -> None:
@@ -63,14 +65,3 @@ def _check_versions(client: Any) -> None:
         if version != commdetect.__version__:
             found = f"commdetect {version}" if version else "no commdetect"
             raise InputError(f"the {host} has {found}; install version {commdetect.__version__} there")
-
-
-def _in_order(client: Any, scorer: Scorer, chunks: Sequence[Chunk]) -> Iterator[Array]:
-    """Send the graph once to each worker. If one dies, the scheduler gives its chunks to the others."""
-    (shared,) = client.scatter([scorer], broadcast=True, hash=False)
-    window = _QUEUED_PER_THREAD * sum(client.nthreads().values())
-    return results_in_order((client.submit(_credits, shared, *chunk, pure=False) for chunk in chunks), window)
-
-
-def _credits(scorer: Scorer, *chunk: Any) -> Array:
-    return scorer.credits(Chunk(*chunk))

@@ -1,16 +1,17 @@
 """The searches from all the roots, as fixed chunks that threads or a cluster can share without changing the sum."""
 
-import threading
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from commdetect.backends.dask import map_on_cluster
 from commdetect.betweenness.decomposition import Decomposition
 from commdetect.core.arrays import Array, offsets_of
-from commdetect.core.parallel import map_chunks, threads_that_fit
+from commdetect.core.parallel import PerThread, map_chunks, threads_that_fit
 from commdetect.kernels.paths.batches import Batches
 from commdetect.kernels.paths.blocks import Blocks
 from commdetect.kernels.paths.scoring import score_batches
@@ -32,13 +33,6 @@ class Chunk(NamedTuple):
     work: int
 
 
-class _Memory(threading.local):
-    """Each thread's own arrays, which do not travel to a cluster."""
-
-    def __reduce__(self) -> tuple[type, tuple[()]]:
-        return _Memory, ()
-
-
 @dataclass
 class Scorer:
     """Everything that a chunk's credits depend on."""
@@ -50,12 +44,11 @@ class Scorer:
     samples: int
     by_load: bool
     is_cancelled: bool = False
-    _memory: _Memory = field(default_factory=_Memory)
+
+    def __post_init__(self) -> None:
+        self._workspaces = PerThread(partial(new_workspace, self.size, self.lengths))
 
     def credits(self, chunk: Chunk) -> Array:
-        memory = vars(self._memory)
-        if not memory:
-            memory["workspace"] = new_workspace(self.size, self.lengths)
         credits = self._attempt(chunk, None)
         while credits is None:
             credits = self._attempt(chunk, lane_rows(self.size.nodes, np.int32, self.size.width))
@@ -63,7 +56,7 @@ class Scorer:
 
     def _attempt(self, chunk: Chunk, powers: Array | None) -> Array | None:
         credits = np.zeros(chunk.stop - chunk.first)
-        settings = vars(self._memory)["workspace"], powers, self.samples, self.by_load, credits, chunk.first
+        settings = self._workspaces.own(), powers, self.samples, self.by_load, credits, chunk.first
         for first, stop in pairwise(chunk.cuts):
             if not self.is_cancelled and not score_batches(self.blocks, self.batches, first, stop, *settings):
                 return None
@@ -82,6 +75,10 @@ def on_threads(threads: int | None) -> Runner:
         return map_chunks(scorer.credits, chunks, threads_that_fit(threads, scorer.size.most_bytes()), cancel=cancel)
 
     return run
+
+
+def on_cluster(client: Any) -> Runner:
+    return lambda scorer, chunks: map_on_cluster(client, scorer.credits, chunks)
 
 
 def plan_chunks(decomposition: Decomposition, batch_count: int) -> list[Chunk]:

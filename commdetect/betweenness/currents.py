@@ -10,16 +10,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from commdetect.betweenness.decomposition import Decomposition
+from commdetect.betweenness.inversion import TILE, invert_in_place
 from commdetect.core.arrays import TIE_TOLERANCE, Array, offsets_of
 from commdetect.core.errors import InputError
-from commdetect.core.parallel import map_chunks
+from commdetect.core.parallel import map_chunks, single_threaded_blas
 from commdetect.core.reporting import Advance, log, progress
 from commdetect.kernels.flow.spread import sort_keys, weighted_spreads
 
 MOST_BLOCK_NODES = 20_000
 _CELLS_A_STACK = 1 << 22
 _CELLS_A_CHUNK = 1 << 17
-_LARGE_BLOCK = 1000
 _WORST_ERROR = 1e-4
 
 
@@ -30,7 +30,7 @@ def current_scores(decomposition: Decomposition, threads: int | None) -> Array:
             f"{decomposition.workspace_size.nodes:,}; use --measure load or shortest-path"
         )
     scores, errors = np.zeros(decomposition.network.edge_count), [0.0]
-    with progress("Scoring edges", len(scores) - len(decomposition.bridges)) as advance:
+    with single_threaded_blas(), progress("Scoring edges", len(scores) - len(decomposition.bridges)) as advance:
         errors += [_score_stack(decomposition, *stack, scores, threads, advance) for stack in _stacks(decomposition)]
     if max(errors) > TIE_TOLERANCE:
         log.warning(f"the weights span so wide a range that random-walk scores are good only to {max(errors):.0e}")
@@ -57,7 +57,7 @@ def _score_stack(
     strengths = decomposition.network.weights
     conductances = np.ones(len(positions)) if strengths is None else strengths[decomposition.blocks.edges[positions]]
     conductances /= np.maximum.reduceat(conductances, starts)[layers]
-    potentials, error = _potentials(len(blocks), size, tails, heads, conductances)
+    potentials, error = _potentials(len(blocks), size, tails, heads, conductances, threads)
     weights = decomposition.blocks.weights[2 * blocks[:, None] + np.arange(size)]
 
     def spreads(rows: slice) -> Array:
@@ -73,7 +73,9 @@ def _score_stack(
     return error
 
 
-def _potentials(height: int, size: int, tails: Array, heads: Array, conductances: Array) -> tuple[Array, float]:
+def _potentials(
+    height: int, size: int, tails: Array, heads: Array, conductances: Array, threads: int | None
+) -> tuple[Array, float]:
     """The inverse Laplacians, with a row for each node of each block, and the relative error to expect from them."""
     laplacians = np.zeros((height * size, size))
     laplacians[tails, heads % size] = laplacians[heads, tails % size] = -conductances
@@ -82,26 +84,15 @@ def _potentials(height: int, size: int, tails: Array, heads: Array, conductances
     # Earthing one node through a wire adds the same to every potential, and makes the matrix invertible.
     laplacians[::size, 0] += 1
     try:
-        if size < _LARGE_BLOCK:
+        if size <= TILE:
             inverses = np.linalg.inv(laplacians.reshape(height, size, size)).reshape(-1, size)
         else:
-            inverses = _invert_in_place(laplacians, size)
+            inverses = laplacians
+            for matrix in inverses.reshape(height, size, size):
+                invert_in_place(matrix, threads)
         error = np.finfo(float).eps * np.abs(inverses[nodes, nodes % size]).max()
     except np.linalg.LinAlgError:
         error = np.inf
     if not error < _WORST_ERROR:
         raise InputError("the weights span too wide a range for random-walk; drop the weakest edges with --min")
     return inverses, float(error)
-
-
-def _invert_in_place(laplacians: Array, size: int) -> Array:
-    """A third of numpy's work and memory, which is worth importing SciPy for."""
-    from scipy.linalg import lapack
-
-    for start in range(0, len(laplacians), size):
-        matrix = laplacians[start : start + size]
-        if lapack.dpotrf(matrix.T, clean=False, overwrite_a=True)[1] or lapack.dpotri(matrix.T, overwrite_c=True)[1]:
-            raise np.linalg.LinAlgError
-        for row in range(size):
-            matrix[row, row:] = matrix[row:, row]
-    return laplacians

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from commdetect.backends.dask import on_cluster
-from commdetect.betweenness.chunks import on_threads
+from commdetect.betweenness.chunks import on_cluster, on_threads
 from commdetect.betweenness.currents import current_scores
 from commdetect.betweenness.decomposition import EVERY_ROOT, Decomposition
 from commdetect.betweenness.shortest import path_scores

@@ -28,6 +28,8 @@ def path_scores(decomposition: Decomposition, by_load: bool, samples: int, strea
         _bring_into_step(decomposition, block, batch_count)
     credits = path_credits(decomposition, 0, edge_count, batch_count, by_load, samples, run)
     twins.share(credits)
+    if by_load:  # the control variate of a sample can overshoot; by hops an edge carries its own pair at least
+        np.maximum(credits, 2 * by_hops, out=credits)
     return decomposition.edge_scores(credits / 2)
 
 

@@ -6,21 +6,18 @@ import typer
 
 from commdetect import __version__
 from commdetect.cli.command import Command
+from commdetect.cli.commands.betweenness import betweenness
 from commdetect.cli.commands.compare import compare
 from commdetect.cli.commands.draw import draw
-from commdetect.cli.commands.edge_removal import aeb_cd, alcde, betweenness, girvan_newman
 from commdetect.cli.commands.graphlets import graphlets
-from commdetect.cli.commands.local_moving import label_propagation, leiden, louvain
-from commdetect.cli.commands.quality import metrics, modularity
+from commdetect.cli.commands.methods import method_command
+from commdetect.cli.commands.metrics import metrics
+from commdetect.cli.commands.modularity import modularity
+from commdetect.methods.registry import METHODS
 
 COMMANDS: list[Command] = [
     betweenness,
-    girvan_newman,
-    aeb_cd,
-    alcde,
-    louvain,
-    leiden,
-    label_propagation,
+    *map(method_command, METHODS.values()),
     modularity,
     metrics,
     graphlets,

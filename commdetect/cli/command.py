@@ -4,7 +4,6 @@ import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
-from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,10 +11,10 @@ import typer
 
 from commdetect.cli.destinations import check_kind, result_stems
 from commdetect.cli.job import Job, Result
-from commdetect.cli.options import Plot, Reads, RunOptions, Writes
+from commdetect.cli.options import Reads, RunOptions, Writes
 from commdetect.cli.read_options import ReadOptions
 from commdetect.cli.terminal import listening, say
-from commdetect.core.choices import PARTITION_FILES, TABLE_FILES, OutputFormat
+from commdetect.core.choices import TABLE_FILES, OutputFormat
 from commdetect.core.errors import InputError, UsageError
 from commdetect.formats.write.files import OutputFiles, check_outputs
 
@@ -120,24 +119,7 @@ def command(
     example: str, outputs: tuple[str, ...] = TABLE_FILES, batches: bool = True, needs_graph: bool = True
 ) -> Callable[[Body], Command]:
     """Declare a command. `outputs` are the extensions that `-o` accepts; one with `batches` takes several graphs."""
-    return lambda body: Command(
-        _with_plot(body) if outputs == PARTITION_FILES else body, example, outputs, batches, needs_graph
-    )
-
-
-def _with_plot(find: Callable[..., Any]) -> Body:
-    """Give `--plot` to a command whose result is a partition."""
-
-    @wraps(find)
-    def body(job: Job, plot: Path | None, **options: Any) -> Result:
-        partition = find(job, **options)
-        if plot:
-            job.plot(plot, partition)
-        return partition
-
-    option = inspect.Parameter("plot", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Plot)
-    vars(body)["__signature__"] = inspect.Signature([*_parameters(find), option])
-    return body
+    return lambda body: Command(body, example, outputs, batches, needs_graph)
 
 
 def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:

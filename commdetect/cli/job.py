@@ -1,18 +1,18 @@
 """One command's work on one graph: its input, its extra files and its result."""
 
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, TypeAlias
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
 
 import commdetect
 from commdetect.cli.options import RunOptions
 from commdetect.cli.read_options import ReadOptions
 from commdetect.core.choices import OutputFormat
 from commdetect.core.errors import UsageError
-from commdetect.core.reporting import log
 from commdetect.formats.write.files import OutputFiles
 
 if TYPE_CHECKING:
@@ -50,12 +50,22 @@ class Job:
             raise UsageError("missing argument GRAPH: a file, or - for standard input")
         return read_network(self.source, **vars(self.reading))
 
+    def call(self, function: Callable[..., Any], scheduler: str | None = None, **options: Any) -> Any:
+        """Run a library function on the graph, with the seed, the threads and any cluster."""
+        run = partial(function, seed=self.options.seed, threads=self.options.threads, **options)
+        if scheduler is None:
+            return run(self.network)
+        from commdetect.backends.dask import connect
+
+        with connect(scheduler) as client:
+            return run(self.network, client=client)
+
     def given_partition(self, source: str | None, groups: bool, option: str = "--partition FILE") -> "Partition | None":
         """The partition in a file that the user may have left out."""
         check_groups(groups, source, option)
         return None if source is None else commdetect.read_partition(source, self.network, groups)
 
-    def write(self, path: Path, result: Result, kind: str | None = None) -> None:
+    def write(self, path: Path, result: object, kind: str | None = None) -> None:
         with self.files.open(path) as stream:
             _serialise(result, stream, kind or kind_of(path))
 
@@ -63,15 +73,13 @@ class Job:
         with self.files.open(path) as stream:
             picture.write(stream, kind_of(path))
 
-    def plot(self, path: Path, partition: "Partition") -> None:
-        from commdetect.pictures.communities import partition_picture
+    def plot(self, path: Path, result: object, *owner: "Partition") -> None:
+        from commdetect.pictures.by_type import picture_of
 
-        self.save(path, partition_picture(partition))
+        self.save(path, picture_of(result, *owner))
 
     def deliver(self, result: Result) -> None:
         """Send the main result to `--output` or to standard output."""
-        if not isinstance(result, dict):
-            log.info(f"{result.method}: {result.summary()}")
         output, kind = self.options.output, self.options.format
         if output:
             self.write(output, result, kind)
@@ -86,18 +94,16 @@ class Job:
             sys.stdout.flush()
 
 
-def _as_table(result: Result) -> "Table":
+def _as_table(result: Any) -> "Table":
     return result if isinstance(result, dict) else result.table()
 
 
-def _serialise(result: Result, stream: BinaryIO, kind: str) -> None:
-    from commdetect.formats.write.results import write_partition, write_table
-
+def _serialise(result: object, stream: BinaryIO, kind: str) -> None:
     if kind == OutputFormat.TABLE:
         from commdetect.cli.screen_tables import plain_lines
 
         stream.writelines(map(str.encode, plain_lines(_as_table(result))))
-    elif isinstance(result, dict):
-        write_table(result, stream, kind)
     else:
-        write_partition(result, stream, kind)
+        from commdetect.formats.write.results import write_result
+
+        write_result(result, stream, kind)

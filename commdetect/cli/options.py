@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from commdetect.core.choices import PICTURE_FILES, TABLE_FILES, OutputFormat
+from commdetect.methods.registry import SAMPLES, Setting
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,10 @@ class Writes:
 
 class Reads:
     """Marks an argument or option that names extra input files."""
+
+
+def option_for(setting: Setting) -> Any:
+    return Option(help=setting.help, metavar=setting.metavar, min=setting.least)
 
 
 def file_option(text: str, *names: str) -> Any:
@@ -43,9 +48,6 @@ class RunOptions:
     seed: Annotated[int, option("The seed of every random choice.", min=0, metavar="N")] = 0
 
 
-Samples = Annotated[
-    int | None, Option(min=1, metavar="K", help="Estimate the scores from K random roots in each component.")
-]
-Resolution = Annotated[float, Option(min=0, help="Above 1 favours smaller communities, below 1 larger ones.")]
+Samples = Annotated[int | None, option_for(SAMPLES)]
 Groups = Annotated[bool, Option("--groups", help="Partition files list one community a line.")]
 Plot = Annotated[Path | None, file_option("Also draw the result, as .png, .svg or .pdf."), Writes(PICTURE_FILES)]

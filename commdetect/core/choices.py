@@ -1,6 +1,5 @@
 """The fixed sets of values that options take. `--help` imports this, so it imports nothing heavy."""
 
-from collections.abc import Iterable
 from enum import StrEnum
 from typing import NoReturn
 
@@ -20,27 +19,6 @@ class Measure(Choice):
     LOAD = "load"
     RANDOM_WALK = "random-walk"
     NETWORKX_LOAD = "networkx-load"
-
-
-class Method(Choice):
-    GIRVAN_NEWMAN = "girvan-newman"
-    AEB_CD = "aeb-cd"
-    ALCDE = "alcde"
-    LOUVAIN = "louvain"
-    LEIDEN = "leiden"
-    LABEL_PROPAGATION = "label-propagation"
-
-
-EDGE_REMOVAL_METHODS = (Method.GIRVAN_NEWMAN, Method.AEB_CD, Method.ALCDE)
-
-
-def chosen_methods(names: str | Iterable[str] | None) -> list[Method]:
-    """The methods in `A,B` or in a list, each once: all of them by default, and no method for `none`."""
-    if names is None:
-        return list(Method)
-    listed = names.split(",") if isinstance(names, str) else names
-    words = [name.strip().lower().replace("_", "-") for name in listed]
-    return [] if words == ["none"] else list(dict.fromkeys(Method(word) for word in words if word))
 
 
 class InputFormat(Choice):

@@ -4,14 +4,16 @@ Kernels release the GIL. When the chunks do not depend on the thread count and t
 the answer is the same on every machine; progress and Ctrl-C are served between chunks.
 """
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import AbstractContextManager
+from threading import get_ident
+from typing import Any, Generic, TypeVar
 
 from commdetect.core.errors import require_at_least
 from commdetect.core.reporting import progress
+from commdetect.core.resources import usable_cores, usable_memory
 
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
@@ -23,17 +25,40 @@ _QUEUED_PER_THREAD = 3
 def thread_count(threads: int | None) -> int:
     """The threads asked for, or else the cores that this process may use."""
     require_at_least(1, threads=threads)
-    if threads is not None:
-        return int(threads)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return usable_cores() if threads is None else int(threads)
 
 
 def threads_that_fit(threads: int | None, bytes_each: int) -> int:
-    """As `thread_count`, but by default no more threads than have room in half of the machine's memory."""
-    if threads is not None or not hasattr(os, "sysconf"):
-        return thread_count(threads)
-    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    return max(min(thread_count(None), memory // 2 // bytes_each), 1)
+    """As `thread_count`, but no more threads than have room in half of the memory that may be used."""
+    return max(int(min(thread_count(threads), usable_memory() / 2 / max(bytes_each, 1))), 1)
+
+
+def single_threaded_blas() -> AbstractContextManager[object]:
+    """A threaded BLAS splits its sums by the number of cores, which changes their last digits."""
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(1, "blas")
+
+
+class PerThread(Generic[Result]):
+    """Scratch space that each thread makes when it first asks. None of it travels to a cluster."""
+
+    def __init__(self, make: Callable[[], Result]) -> None:
+        self._make = make
+        self._made: dict[int, Result] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PerThread, (self._make,)
+
+    def own(self) -> Result:
+        if get_ident() not in self._made:
+            self._made[get_ident()] = self._make()
+        return self._made[get_ident()]
+
+    def drain(self) -> Iterator[Result]:
+        """Give up every thread's space in turn, once the work is over."""
+        while self._made:
+            yield self._made.popitem()[1]
 
 
 def map_chunks(

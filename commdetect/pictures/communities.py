@@ -1,67 +1,22 @@
 """The network coloured by community and, for AEB-CD and ALCDE, the scores that divided it."""
 
-from os import PathLike
-from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
-import commdetect
-from commdetect.core.choices import PICTURE_FILES
-from commdetect.core.errors import UsageError
 from commdetect.core.reporting import counted
-from commdetect.formats.write.files import OutputFiles
-from commdetect.graph.network import Network, refuse_lengths
-from commdetect.inputs.graphs import Graph, Reading, as_network
-from commdetect.methods.divisive.threshold import ThresholdPartition
 from commdetect.pictures.maps import LEAST_NUMBERED, NodeMap, map_of
 from commdetect.pictures.palette import BLUE, GREY, HEX, INK, community_colours
 from commdetect.pictures.sheet import Sheet, dot
 from commdetect.pictures.style import KEY_HEIGHT, MAP_HEIGHT, PAGE_WIDTH, Picture, house_style
 from commdetect.pictures.text import number
-from commdetect.results.grouping import Grouping, as_partition
 from commdetect.results.partition import Partition
+from commdetect.results.threshold import ThresholdPartition
 
 _HISTOGRAM_HEIGHT = 125.0
 _BINS = 40
-
-
-def draw(
-    graph: Graph,
-    partition: "Grouping | None" = None,
-    path: str | PathLike[str] | None = None,
-    *,
-    seed: int = 0,
-    threads: int | None = None,
-    **reading: Unpack[Reading],
-) -> Picture:
-    """A matplotlib figure of the network, coloured by `partition` or else by the communities that Leiden finds.
-
-    It is also saved if there is a `path`, which ends in .png, .svg or .pdf.
-    """
-    kind = Path(path or "").suffix.lower().removeprefix(".")
-    if path is not None and kind not in PICTURE_FILES:
-        raise UsageError(f"{path}: the name must end in one of .{', .'.join(PICTURE_FILES)}")
-    network = as_network(graph, **reading)
-    refuse_lengths(network, "draw")
-    if partition is None:
-        partition = commdetect.leiden(network, seed=seed, threads=threads)
-    elif not (
-        isinstance(partition, Partition) and not any(reading.values()) and _is_same_graph(partition.network, network)
-    ):
-        partition = as_partition(network, partition)
-    picture = partition_picture(partition)
-    if path is not None:
-        with OutputFiles() as files, files.open(Path(path)) as stream:
-            picture.write(stream, kind)
-    return picture
-
-
-def _is_same_graph(first: Network, second: Network) -> bool:
-    """A partition that was found in this graph keeps its method, weights and scores."""
-    return all(np.array_equal(getattr(first, name), getattr(second, name)) for name in ("nodes", "sources", "targets"))
 
 
 @house_style()

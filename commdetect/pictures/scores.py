@@ -1,5 +1,6 @@
 """The network with its betweenness: edges as wide as their scores, or nodes as large."""
 
+from collections.abc import Callable
 from typing import Any, cast
 
 import numpy as np
@@ -9,9 +10,6 @@ from matplotlib.ticker import MaxNLocator
 from commdetect.core.arrays import Array, ranked
 from commdetect.core.table import NodeColumn, Table
 from commdetect.graph.network import Network
-from commdetect.kernels.moving.levels import base_level
-from commdetect.kernels.runtime.randomness import random_stream
-from commdetect.methods.multilevel.leiden import leiden_labels
 from commdetect.pictures.maps import NodeMap, is_large
 from commdetect.pictures.sheet import Sheet, dot
 from commdetect.pictures.style import KEY_HEIGHT, MAP_HEIGHT, PAGE_WIDTH, Picture, house_style
@@ -25,8 +23,12 @@ _TOO_FEW_TO_GROUP = 30
 
 
 @house_style()
-def scores_picture(network: Network, table: Table, title: str) -> Picture:
-    """`table` comes from `edge_betweenness`. Whatever has no row in it is drawn faint."""
+def scores_picture(network: Network, table: Table, title: str, divide: Callable[[Network], Array]) -> Picture:
+    """`table` comes from `edge_betweenness`. Whatever has no row in it is drawn faint.
+
+    `divide` labels the nodes of what is shown by community: laying out by those opens up a hairball and shows its
+    bridges. A small graph is clearer as it is.
+    """
     per_node, scores = "node" in table, cast(Array, table["betweenness"])
     ends = np.array(
         [cast(NodeColumn, table[name]).positions for name in (["node"] if per_node else ["source", "target"])]
@@ -36,7 +38,8 @@ def scores_picture(network: Network, table: Table, title: str) -> Picture:
     if excerpt:
         scores = scores[:_MOST_ROWS]
         network, ends = _excerpt(network, ends[:, :_MOST_ROWS])
-    layout = NodeMap(_grouped(network), PAGE_WIDTH, MAP_HEIGHT)
+    labels = network.components if network.node_count <= _TOO_FEW_TO_GROUP else divide(network)
+    layout = NodeMap(Partition(network, labels), PAGE_WIDTH, MAP_HEIGHT)
     note = layout.note
     if len(scores) < total:
         note = f"The {len(scores):,} highest-scoring of {total:,} {kind}; the others are "
@@ -63,15 +66,6 @@ def _excerpt(network: Network, ends: Array) -> tuple[Network, Array]:
     among = np.isin(sources, nodes) & np.isin(targets, nodes)
     edges = nodes.searchsorted(sources[among]), nodes.searchsorted(targets[among])
     return Network(network.nodes[nodes], *edges), nodes.searchsorted(ends)
-
-
-def _grouped(network: Network) -> Partition:
-    """Laying out by community opens up a hairball and shows its bridges; a small graph is clearer as it is."""
-    if network.node_count <= _TOO_FEW_TO_GROUP:
-        return Partition(network, network.components)
-    return Partition(
-        network, leiden_labels(base_level(network.adjacency, None), random_stream(0), threads=1, resolution=1.0)
-    )
 
 
 def _draw_edges(sheet: Sheet, layout: NodeMap, ends: Array, shares: Array, ticks: Array) -> list[dict[str, Any]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, repeat
 from math import nan
+from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -71,6 +72,12 @@ class Partition:
         return np.bincount(self.labels.take(network.sources), inside, len(self.sizes))
 
     @property
+    def resolution(self) -> float | None:
+        """The resolution at which a method maximised modularity to make it, if that is known."""
+        recorded = self.parameters.get("resolution") if "objective" not in self.parameters else None
+        return float(recorded) if isinstance(recorded, Real) else None
+
+    @property
     def coverage(self) -> float:
         """The share of all weight that lies inside communities."""
         return min(float(self.inside_weights.sum()) / (self.network.total_weight or nan), 1.0)
@@ -120,7 +127,7 @@ class Partition:
         count = counted(len(self.sizes), "community", "communities")
         if not self.network.edge_count:
             return f"{count}, modularity undefined without edges"
-        resolution = self.parameters.get("resolution", 1) if resolution is None else resolution
+        resolution = next(each for each in (resolution, self.resolution, 1) if each is not None)
         # Adding 0.0 turns the -0.0 of a tiny rounding error into 0.0.
         usual, asked = (round(self.score(Modularity(self.network, value)), 4) + 0.0 for value in (1, resolution))
         return f"{count}, modularity {usual:.4f}" + (f" ({asked:.4f} at resolution {resolution:g})" * (resolution != 1))

@@ -6,8 +6,8 @@ from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 import commdetect
 from commdetect import Comparison, InputError, Network
-from commdetect.core.choices import Method
 from commdetect.core.errors import UsageError
+from commdetect.methods.registry import COMPARABLE
 from tests.graphs import BRIDGED_TRIANGLES, parsed, with_values
 
 KARATE = nx.karate_club_graph()
@@ -22,13 +22,13 @@ def scores(first, second):
 @pytest.mark.parametrize("weight", [None, "weight"])
 def test_each_row_describes_its_method(weight):
     rows = commdetect.compare(KARATE, truth=CLUBS, seed=2, weight=weight).to_dict("records")
-    for method, row in zip(Method, rows, strict=True):
-        partition = getattr(commdetect, method.name.lower())(KARATE, seed=2, weight=weight)
+    for method, row in zip(COMPARABLE, rows, strict=True):
+        partition = getattr(commdetect, method.replace("-", "_"))(KARATE, seed=2, weight=weight)
         sizes = list(map(len, partition.communities))
         inside = nx.union_all(KARATE.subgraph(members) for members in partition.communities)
         assert (row.pop("nmi"), row.pop("ari")) == scores(partition.labels, list(CLUBS.values()))
         expected = {
-            "method": method.value,
+            "method": method,
             "communities": len(sizes),
             "singletons": sizes.count(1),
             "largest": max(sizes),

@@ -87,3 +87,7 @@ def test_a_scheduler_that_is_not_there(cli, monkeypatch):
         address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
         message = cli("betweenness", SAMPLES / "karate.tsv", "--scheduler", address, status=1).stderr
     assert f"{address}: no Dask scheduler" in message
+
+
+def test_tls_without_certificates_is_a_plain_error(cli):
+    assert "tls://" in cli("betweenness", "-", "--scheduler", "tls://127.0.0.1:1", stdin="a b", status=1).stderr

@@ -3,9 +3,10 @@ from math import comb
 import networkx as nx
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
-from commdetect import InputError, UsageError, edge_betweenness
-from commdetect.betweenness import currents, decomposition, notice, shortest
+from commdetect import InputError, Network, UsageError, edge_betweenness
+from commdetect.betweenness import currents, decomposition, inversion, notice, shortest
 from tests import reference
 from tests.graphs import (
     BRIDGED_TRIANGLES,
@@ -100,9 +101,10 @@ def test_lengths_that_cannot_fit_are_rounded_aloud_or_refused(caplog):
         edge_betweenness(graph, length="km")
 
 
-@pytest.mark.parametrize("large_block", [3, 1000])
-def test_weights_are_conductances(monkeypatch, large_block):
-    monkeypatch.setattr(currents, "_LARGE_BLOCK", large_block)
+@pytest.mark.parametrize("tile", [2, 3, 1000])
+def test_weights_are_conductances(monkeypatch, tile):
+    monkeypatch.setattr(currents, "TILE", tile)
+    monkeypatch.setattr(inversion, "TILE", tile)
     graph = with_values(nx.disjoint_union_all([nx.wheel_graph(6)] * 2 + [random_graph(5, 14)]), "w", [0.5, 1, 30])
     found = edge_betweenness(graph, measure="random-walk", weight="w")
     assert by_edge(found) == close_to(reference.random_walk(graph, "w"))
@@ -112,6 +114,15 @@ def test_random_walk_is_twice_networkx():
     graph = nx.karate_club_graph()
     expected = nx.edge_current_flow_betweenness_centrality(graph, normalized=False)
     assert by_edge(edge_betweenness(graph, measure="random-walk")) == close_to({e: 2 * s for e, s in expected.items()})
+
+
+def test_random_walk_has_the_same_bits_on_any_number_of_cores():
+    network = Network.from_networkx(nx.connected_watts_strogatz_graph(1100, 4, 0.2, seed=0))
+    runs = []
+    for threads in (1, 3):
+        with threadpool_limits(threads, "blas"):
+            runs.append(edge_betweenness(network, measure="random-walk", threads=threads))
+    assert runs[0].equals(runs[1])
 
 
 def test_random_walk_refuses_what_it_cannot_solve():
@@ -179,9 +190,20 @@ def test_samples_are_unbiased(measure, length):
     exact = DEFINITIONS[measure](graph, length)
     runs = [by_edge(edge_betweenness(graph, measure=measure, length=length, samples=7, seed=s)) for s in range(400)]
     estimates = np.array([[run[edge] for edge in exact] for run in runs])
-    errors = np.abs(estimates.mean(axis=0) - np.array(list(exact.values()), float))
+    errors = estimates.mean(axis=0) - np.array(list(exact.values()), float)
     assert estimates.std(axis=0).max() > 1
-    assert (errors <= 4.5 * estimates.std(axis=0) / np.sqrt(len(runs)) + 1e-9).all()
+    # Only an estimate of load that was raised to the least possible may err, and only upwards.
+    were_raised = (estimates == (length is None)).any(axis=0) & (measure == "load")
+    assert were_raised.mean() < 0.6
+    assert (
+        np.where(were_raised, -errors, np.abs(errors)) <= 4.5 * estimates.std(axis=0) / len(runs) ** 0.5 + 1e-9
+    ).all()
+
+
+@pytest.mark.parametrize(("length", "least"), [(None, 1), ("km", 0)])
+def test_sampled_load_is_never_below_the_least_possible(length, least):
+    graph = with_values(nx.powerlaw_cluster_graph(400, 5, 0.5, seed=1), "km", [1, 2])
+    assert edge_betweenness(graph, measure="load", length=length, samples=8).betweenness.min() == least
 
 
 def test_samples_do_not_favour_the_roots_own_edges():

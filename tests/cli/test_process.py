@@ -53,6 +53,28 @@ def test_a_signal_leaves_the_earlier_result(process, tmp_path, slow_graph, numbe
     assert {path.name for path in tmp_path.iterdir()} == {"p.csv", slow_graph}
 
 
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGXCPU"])
+@pytest.mark.parametrize(("output", "step"), [("p.csv", "os.fsync"), ("p.xlsx", "xlsxwriter.Workbook.close")])
+def test_a_signal_in_the_middle_of_writing_leaves_no_file(process, tmp_path, name, output, step):
+    (tmp_path / "tmp").mkdir()
+    prelude = f"import os, signal, xlsxwriter; signal.signal(signal.{name}, signal.SIG_DFL)\n"
+    prelude += f"{step} = lambda _: print(len(os.listdir()), flush=True) or signal.pause()"
+    running = process("leiden", KARATE, "-o", output, prelude=prelude, env={"TMPDIR": str(tmp_path / "tmp")})
+    assert running.stdout.readline() == "2\n"  # the draft is there
+    running.send_signal(getattr(signal, name))
+    assert running.wait() == 128 + getattr(signal, name)
+    assert [path.name for path in tmp_path.rglob("*")] == ["tmp"]
+
+
+@pytest.mark.parametrize("limit", [500, 6000, 9000])
+def test_a_full_disk_under_a_workbook(cli, process, tmp_path, limit):
+    cli("betweenness", KARATE)
+    prelude = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit}))"
+    running = process("betweenness", KARATE, "-q", "-o", "s.xlsx", prelude=prelude, env={"TMPDIR": str(tmp_path)})
+    assert running.communicate()[1] == "error: s.xlsx: cannot be written: File too large\n"
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_terminal_sees_a_bar_with_the_time_left(process, slow_graph):
     reader, writer = pty.openpty()
     process("girvan-newman", slow_graph, stderr=writer, env={"TERM": "xterm", "COLUMNS": "100"})
@@ -84,7 +106,7 @@ def test_standard_output_by_name_is_appended_to(process, tmp_path):
     [
         ("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))", "s.csv: cannot be written"),
         (
-            "import numpy, commdetect.formats.write.results as w; w.write_table = lambda *_: numpy.ones(2**55)",
+            "import numpy, commdetect.formats.write.results as w; w._write_delimited = lambda *_: numpy.ones(2**55)",
             "out of memory",
         ),
     ],

@@ -1,22 +1,25 @@
-"""What all six methods promise."""
+"""What every method in the registry promises."""
 
+import inspect
 import json
 import math
+import pickle
+from contextlib import nullcontext
 
 import networkx as nx
 import pytest
 
 import commdetect
-from commdetect.core.choices import Method
+from commdetect.methods.registry import COMPARABLE, METHODS
 from tests.graphs import BRIDGED_TRIANGLES, SAMPLES, parsed, random_graph, shuffled, with_values
 
-pytestmark = pytest.mark.parametrize("method", Method)
+pytestmark = pytest.mark.parametrize("method", COMPARABLE)
 
 GRAPHS = [nx.karate_club_graph(), nx.star_graph(5), nx.cycle_graph(9), nx.path_graph(2), *map(random_graph, range(15))]
 
 
 def find(method, graph, **options):
-    return getattr(commdetect, method.name.lower())(graph, **options)
+    return METHODS[method].function(graph, **options)
 
 
 @pytest.mark.parametrize("weight", [None, "score"])
@@ -75,3 +78,30 @@ def test_the_command_gives_the_result_of_the_function(method, cli):
     assert f"modularity {partition.modularity:.4f}" in result.stderr
     (row,) = cli("modularity", path, "-", stdin=cli(method, path, "--seed", 3).stdout).rows
     assert float(row["modularity"]) == pytest.approx(partition.modularity)
+
+
+def test_the_entry_agrees_with_the_function(method):
+    entry = METHODS[method]
+    keywords = inspect.signature(entry.function).parameters
+    assert getattr(commdetect, entry.function_name) is entry.function
+    for setting in entry.settings:
+        assert str(keywords[setting.name.replace("scheduler", "client")].default) == str(setting.default)
+    measured = with_values(nx.karate_club_graph(), "km", [1, 2])
+    with nullcontext() if entry.takes_lengths else pytest.raises(commdetect.UsageError, match="length"):
+        assert find(method, measured, length="km").communities
+
+
+def test_the_unit_of_the_weights_changes_nothing(method):
+    for seed, values in enumerate([[1], [1], [1, 2, 3], [0.1, 0.2, 0.3, 0.7]] * 3):
+        graph = nx.gnm_random_graph(60, 180, seed)
+        scaled = (with_values(graph, "w", [value * unit for value in values], seed) for unit in (1, 5, 0.001, 1e40))
+        first, *others = (find(method, each, weight="w", seed=seed).communities for each in scaled)
+        assert others == [first] * 3
+
+
+def test_a_result_survives_pickling_with_its_details(method):
+    details = METHODS[method].details
+    result = find(method, nx.karate_club_graph(), **{each.name: True for each in details if each.must_be_asked_for})
+    copy = pickle.loads(pickle.dumps(result))
+    assert copy.communities == result.communities
+    assert all(getattr(copy, each.name) is not None for each in details)

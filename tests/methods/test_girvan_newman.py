@@ -1,3 +1,5 @@
+from functools import partial
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -102,7 +104,9 @@ def test_stopping_early_gives_the_same_levels(monkeypatch):
     monkeypatch.setattr(method, "_WORK_TO_CHECKS", 0)
     assert girvan_newman(graph).communities == tree.best().communities
     assert girvan_newman(graph, communities=5).communities == tree.cut(5).communities
-    assert len(method._divide(tree.network, Scoring(), method._has_passed_best).removed) < len(tree.removed) / 2
+    assert (
+        len(method._divide(tree.network, Scoring(), partial(method._has_reached, None)).removed) < len(tree.removed) / 2
+    )
 
 
 def test_karate():

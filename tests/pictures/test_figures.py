@@ -12,8 +12,9 @@ import pytest
 
 import commdetect
 from commdetect import UsageError
-from commdetect.core.choices import Method
 from commdetect.graphlets.catalogue import GRAPHLETS
+from commdetect.methods.multilevel.leiden import quick_labels
+from commdetect.methods.registry import COMPARABLE
 from commdetect.pictures.graphlets import counts_picture
 from commdetect.pictures.root_search import levels_picture
 from commdetect.pictures.scores import scores_picture
@@ -50,7 +51,7 @@ def texts_of(picture):
     return [text.get_text() for holder in (picture, *picture.axes) for text in holder.texts]
 
 
-@pytest.mark.parametrize("method", Method)
+@pytest.mark.parametrize("method", COMPARABLE)
 def test_every_partition_command_plots_and_still_prints(cli, svg, method):
     plain, plotting = (cli(method, "-", *more, stdin=BRIDGED_TRIANGLES) for more in ([], ["--plot", "again.svg"]))
     headline = next(line for line in plain.stderr.splitlines() if "modularity" in line)
@@ -143,7 +144,7 @@ def test_draw_from_python(tmp_path):
 
 def test_edges_are_as_wide_as_their_scores():
     network = commdetect.Network.from_networkx(parsed(BRIDGED_TRIANGLES))
-    edges = scores_picture(network, commdetect.edge_betweenness.table(network), "").axes[0].collections[0]
+    edges = scores_picture(network, commdetect.edge_betweenness.table(network), "", quick_labels).axes[0].collections[0]
     widths = np.array(edges.get_linewidths())
     assert 9 * widths / widths.max() == pytest.approx([1, 1, 4, 4, 4, 4, 9])
 
@@ -151,7 +152,9 @@ def test_edges_are_as_wide_as_their_scores():
 @pytest.mark.parametrize("per_node", [False, True])
 def test_of_a_large_network_only_the_top_scores_are_drawn(per_node):
     network = commdetect.Network.from_networkx(nx.balanced_tree(3, 8))
-    picture = scores_picture(network, commdetect.edge_betweenness.table(network, per_node=per_node, top=39), "")
+    picture = scores_picture(
+        network, commdetect.edge_betweenness.table(network, per_node=per_node, top=39), "", quick_labels
+    )
     assert len(picture.axes[0].collections[-1].get_offsets()) == 40 - per_node
     assert "left out" in picture.texts[1].get_text()
 

@@ -9,8 +9,8 @@ from commdetect.cli.command import command
 from commdetect.cli.job import Job, check_groups
 from commdetect.cli.options import Groups, Reads, Samples, Writes, file_option
 from commdetect.cli.report import write_report
-from commdetect.core.choices import Method, chosen_methods
 from commdetect.core.reporting import log
+from commdetect.methods.registry import COMPARABLE, chosen_methods
 
 if TYPE_CHECKING:
     from commdetect.core.table import Table
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def compare(
     job: Job,
     methods: Annotated[
-        str | None, Option(metavar="A,B", help=f"Some of {', '.join(Method)}, or none. By default, all.")
+        str | None, Option(metavar="A,B", help=f"Some of {', '.join(COMPARABLE)}, or none. By default, all.")
     ] = None,
     partition: Annotated[list[str] | None, file_option("Add a row for an outside result. Repeatable."), Reads()] = None,
     truth: Annotated[str | None, file_option("Known groups; adds each row's NMI and ARI with them."), Reads()] = None,
@@ -36,7 +36,7 @@ def compare(
     from commdetect.analysis.comparison import Comparison, Truth
     from commdetect.inputs.groupings import read_memberships, read_partition
 
-    chosen = chosen_methods(methods)
+    chosen = [method.name for method in chosen_methods(methods)]
     check_groups(groups, partition or truth, "--partition FILE or --truth FILE")
     network, options = job.network, job.options
     outside = [("stdin" if path == "-" else path, read_partition(path, network, groups)) for path in partition or ()]

@@ -32,6 +32,6 @@ def draw(
     from commdetect.graph.network import refuse_lengths
 
     refuse_lengths(job.network, "draw")
-    shown = given or commdetect.leiden(job.network, seed=options.seed, threads=options.threads)
+    shown = given or job.call(commdetect.leiden)
     log.info(f"{partition or shown.method}: {shown.summary()}")
     job.plot(options.output, shown)

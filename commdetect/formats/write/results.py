@@ -1,8 +1,8 @@
-"""Write tables and partitions as CSV, TSV, JSON, .xlsx, GraphML or GEXF."""
+"""Write each type of result in the formats that fit it."""
 
 import json
 import math
-from functools import partial
+from functools import partial, singledispatch
 from itertools import pairwise
 from json.encoder import encode_basestring
 from typing import Any, BinaryIO
@@ -13,6 +13,8 @@ from commdetect.core.arrays import offsets_of
 from commdetect.core.table import Table, values_of
 from commdetect.formats.names import all_escaped
 from commdetect.formats.write.printing import Style, printed_rows
+from commdetect.formats.write.trees import write_dendrogram
+from commdetect.results.dendrogram import Dendrogram
 from commdetect.results.partition import Partition
 
 FORMAT_VERSION = 1
@@ -20,6 +22,16 @@ FORMAT_VERSION = 1
 _JSON = Style(lambda texts: list(map(encode_basestring, texts)), "null", ("null", "null"))
 
 
+@singledispatch
+def write_result(result: object, stream: BinaryIO, kind: str) -> None:
+    """Write any result in the format that has the extension `kind`."""
+    raise TypeError(f"a {type(result).__name__} cannot be written")
+
+
+write_result.register(Dendrogram, write_dendrogram)
+
+
+@write_result.register(dict)
 def write_table(table: Table, stream: BinaryIO, kind: str) -> None:
     if kind == "xlsx":
         from commdetect.formats.write.workbook import write_workbook
@@ -31,6 +43,7 @@ def write_table(table: Table, stream: BinaryIO, kind: str) -> None:
         _write_delimited(table, stream, {"csv": ",", "tsv": "\t"}[kind])
 
 
+@write_result.register(Partition)
 def write_partition(partition: Partition, stream: BinaryIO, kind: str) -> None:
     if kind in ("graphml", "gexf"):
         from commdetect.formats.write.graphs import write_gexf, write_graphml

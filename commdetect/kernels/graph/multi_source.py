@@ -4,13 +4,12 @@ By hops, 512 breadth-first searches run at once, a bit each (Then et al. 2014). 
 the searches that reach it, with a popcount. By length, each node has a search of its own (Dijkstra 1959).
 """
 
-from threading import get_ident
 from typing import NamedTuple
 
 import numpy as np
 
 from commdetect.core.arrays import Array, offsets_of
-from commdetect.core.parallel import map_chunks
+from commdetect.core.parallel import PerThread, map_chunks, threads_that_fit
 from commdetect.kernels.graph.adjacency import Adjacency
 from commdetect.kernels.graph.dijkstra import Space, new_space, settle_from
 from commdetect.kernels.runtime.bits import popcount
@@ -18,6 +17,7 @@ from commdetect.kernels.runtime.jit import inline, kernel
 
 _WORDS = 8
 _LANES = 64 * _WORDS
+_BYTES_A_NODE = 3 * 8 * _WORDS + 29
 _SLOTS_PER_CHUNK = 2_000_000
 
 
@@ -66,15 +66,14 @@ def compact_order(adjacency: Adjacency, is_waiting: Array) -> Array:
 
 def reach_by_hops(core: Adjacency, sizes: Array, heights: Array, threads: int | None) -> Reach:
     roots, root_sizes, root_heights = _batches(sizes, heights.astype(np.int64))
-    spaces: dict[int, _Searches] = {}
+    spaces = PerThread(lambda: _new_searches(len(sizes)))
+    threads = threads_that_fit(threads, _BYTES_A_NODE * len(sizes))
 
     def search_batch(batch: int) -> None:
-        if get_ident() not in spaces:
-            spaces[get_ident()] = _new_searches(len(sizes))
-        _search_by_hops(core, roots[batch], root_sizes[batch], root_heights[batch], spaces[get_ident()])
+        _search_by_hops(core, roots[batch], root_sizes[batch], root_heights[batch], spaces.own())
 
     list(map_chunks(search_batch, range(len(roots)), threads, "paths"))
-    sums, farthest = zip(*((space.sums, space.farthest) for space in spaces.values()), strict=True)
+    sums, farthest = zip(*((space.sums, space.farthest) for space in spaces.drain()), strict=True)
     return Reach(np.sum(sums, axis=0), np.max(farthest, axis=0))
 
 
@@ -153,13 +152,11 @@ def reach_by_length(core: Adjacency, lengths: Array, sizes: Array, heights: Arra
     count = len(sizes)
     reach, slot_lengths = Reach(np.zeros(count), np.zeros(count)), lengths[core.edges]
     roots_per_chunk = min(_SLOTS_PER_CHUNK // len(core.edges) + 1, 64)
-    spaces: dict[int, Space] = {}
+    spaces = PerThread(lambda: new_space(count, np.inf))
 
     def search_from(first: int) -> None:
-        if get_ident() not in spaces:
-            spaces[get_ident()] = new_space(count, np.inf)
         stop = min(first + roots_per_chunk, count)
-        _search_by_length(core, slot_lengths, sizes, heights, first, stop, spaces[get_ident()], reach)
+        _search_by_length(core, slot_lengths, sizes, heights, first, stop, spaces.own(), reach)
 
     list(map_chunks(search_from, range(0, count, roots_per_chunk), threads, "paths"))
     return reach

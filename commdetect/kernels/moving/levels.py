@@ -19,7 +19,11 @@ from commdetect.kernels.runtime.bits import bit_length, prefetch
 from commdetect.kernels.runtime.jit import inline, kernel
 from commdetect.kernels.runtime.randomness import random_below
 
+LEAST_GAIN = 1e-9
+"""The share of a node's strength and penalty that a move must gain. It is far above the rounding of weights and scores,
+so every move is a true gain, no partition can come round again, and moving always ends."""
 _WEIGHT_BITS = 60
+_DROPPED_BITS = 18  # of a float's 53
 _SLOTS_WORTH_A_THREAD = 200_000
 _FEWEST_RUNS = 4096
 _LONGEST_RUN = 64
@@ -30,7 +34,8 @@ _NODES_THAT_STAY_IN_CACHE = 100_000
 class Level(NamedTuple):
     """Node v owns the slots `starts[v]` up to `stops[v]`, each with a neighbour and a weight.
 
-    `weights` is empty if all are 1. Edges inside a node have no slots, but count towards its strength.
+    `weights` is empty if all are 1. Edges inside a node have no slots, but count towards its strength. The null
+    model expects two nodes to share the product of their `node_weights` over the `divisor`.
     """
 
     starts: Array
@@ -38,6 +43,8 @@ class Level(NamedTuple):
     neighbours: Array
     weights: Array
     strengths: Array
+    node_weights: Array
+    divisor: float
 
     def singletons(self) -> Array:
         """The labels that put each node in a community of its own."""
@@ -61,17 +68,24 @@ class Groups(NamedTuple):
 
 
 def base_level(adjacency: Adjacency, edge_weights: Array | None) -> Level:
+    """With modularity's null model."""
     starts, stops = adjacency.offsets[:-1], adjacency.offsets[1:]
-    if edge_weights is None or not len(edge_weights):
-        return Level(starts, stops, adjacency.neighbours, np.empty(0, np.int64), (stops - starts).astype(np.int64))
-    weights = _as_integers(edge_weights)[adjacency.edges]
-    return Level(starts, stops, adjacency.neighbours, weights, np.diff(offsets_of(weights)[adjacency.offsets]))
+    if edge_weights is None or (edge_weights == edge_weights[:1]).all():
+        weights, strengths = np.empty(0, np.int64), (stops - starts).astype(np.int64)
+    else:
+        weights = _as_integers(edge_weights)[adjacency.edges]
+        strengths = np.diff(offsets_of(weights)[adjacency.offsets])
+    return Level(starts, stops, adjacency.neighbours, weights, strengths, strengths, float(strengths.sum() or 1))
 
 
 def _as_integers(weights: Array) -> Array:
-    """Scale by the power of two that brings the total just under 2**60. No edge is rounded away."""
-    below_one = np.ldexp(weights, -frexp(weights.max())[1])
-    return np.ceil(np.ldexp(below_one, _WEIGHT_BITS - frexp(below_one.sum())[1])).astype(np.int64).clip(min=1)
+    """Scale so that the total is just under 2**60. No edge is rounded away.
+
+    Shares of the largest weight, without their last bits, are the same in whatever unit the weights were given.
+    """
+    bits = (weights / weights.max()).view(np.int64)
+    shares = ((bits + (1 << _DROPPED_BITS - 1)) >> _DROPPED_BITS << _DROPPED_BITS).view(float)
+    return np.ceil(np.ldexp(shares, _WEIGHT_BITS - frexp(shares.sum())[1])).astype(np.int64).clip(min=1)
 
 
 @inline
@@ -196,7 +210,8 @@ def aggregate(level: Level, groups: Groups, threads: int) -> Level:
     """The level that has a node for each group."""
     room = int(groups.slots_before[-1])
     starts, stops = np.empty((2, groups.size), np.uint32)
-    coarse = Level(starts, stops, np.empty(room, np.uint32), np.empty(room, np.int64), np.empty(groups.size, np.int64))
+    slots, sums = (np.empty(room, np.uint32), np.empty(room, np.int64)), np.empty((2, groups.size), np.int64)
+    coarse = Level(starts, stops, *slots, sums[0], sums[1], level.divisor)
     over_groups(groups, lambda first, stop: _aggregate(level, groups, first, stop, coarse), threads)
     return coarse
 
@@ -208,11 +223,12 @@ def _aggregate(level: Level, groups: Groups, first: int, stop: int, coarse: Leve
     slot = np.uint64(groups.slots_before[first])
     for group in range(first, stop):
         tally[group] = 1  # as if already listed, which leaves out the edges inside
-        count = strength = 0
+        count = strength = node_weight = 0
         for position in range(groups.offsets[group], groups.offsets[group + 1]):
             look_ahead(level, groups.members, position, groups.labels, tally, tally)
             node = groups.members[position]
             strength += level.strengths[node]
+            node_weight += level.node_weights[node]
             count = tally_neighbours(level, node, groups.labels, tally, touched, count)
         tally[group] = 0
         coarse.starts[group] = slot
@@ -223,4 +239,4 @@ def _aggregate(level: Level, groups: Groups, first: int, stop: int, coarse: Leve
             tally[neighbour] = 0
             slot += np.uint64(1)
         coarse.stops[group] = slot
-        coarse.strengths[group] = strength
+        coarse.strengths[group], coarse.node_weights[group] = strength, node_weight

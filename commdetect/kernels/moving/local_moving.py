@@ -1,4 +1,4 @@
-"""Local moving: each node in turn joins the community that raises modularity most (Blondel et al. 2008).
+"""Local moving: each node in turn joins the community that raises the objective most (Blondel et al. 2008).
 
 At resolution 0 that is the community to which it has most weight, which makes this label propagation as well.
 
@@ -13,18 +13,14 @@ import numpy as np
 
 from commdetect.core.arrays import Array
 from commdetect.core.reporting import Advance
-from commdetect.kernels.moving.levels import Level, look_ahead, tally_neighbours, weight_at
+from commdetect.kernels.moving.levels import LEAST_GAIN, Level, look_ahead, tally_neighbours, weight_at
 from commdetect.kernels.runtime.jit import inline, kernel
 from commdetect.kernels.runtime.randomness import random_word
-
-# The share of a node's strength that a move must gain. It is far above the rounding error of a score, so every move
-# is a true gain, no partition can come round again, and moving always ends.
-_LEAST_GAIN = 1e-12
 
 
 class _Moving(NamedTuple):
     labels: Array
-    totals: Array  # each community's strength
+    totals: Array  # each community's node weights
     margins: Array  # below 0 for a node that is due
     due: Array
     tally: Array
@@ -41,18 +37,19 @@ def move_nodes(
     tolerance: float = 1e-4,
     redraw_ties: bool = False,
 ) -> float:
-    """Improve `labels` in place until a sweep adds no more than `tolerance`. Return the modularity added in all.
+    """Improve `labels` in place until a sweep adds no more than `tolerance`. Return what was added in all.
 
+    Gains are shares of the total edge weight. Only the nodes in `order` move.
     On a tie a node stays where it is, unless `redraw_ties` has it draw lots in every sweep.
     `advance` is told the number of nodes after each sweep.
     """
-    total = float(level.strengths.sum())
-    if not total:
+    total_strength = float(level.strengths.sum())
+    if not total_strength:
         return 0.0
     moving = _start(level, labels)
     gained, gain = 0.0, np.inf
     while gain > tolerance:
-        gain = 2 * _sweep(level, moving, order, resolution, total, stream, redraw_ties) / total
+        gain = 2 * _sweep(level, moving, order, resolution, stream, redraw_ties) / total_strength
         gained += gain
         advance(len(order))
     return gained
@@ -63,17 +60,15 @@ def _start(level: Level, labels: Array) -> _Moving:
     count = len(labels)
     totals, margins = np.zeros(count, np.int64), np.empty(count, np.int64)
     for node in range(count):
-        totals[labels[node]] += level.strengths[node]
+        totals[labels[node]] += level.node_weights[node]
         margins[node] = -1
     due, touched = np.empty(count, np.uint32), np.empty(count + 1, np.uint32)
     return _Moving(labels, totals, margins, due, np.zeros(count, np.int64), touched)
 
 
 @kernel
-def _sweep(
-    level: Level, moving: _Moving, order: Array, resolution: float, total: float, stream: Array, redraw_ties: bool
-) -> float:
-    """Give each node that is due its best community, and return the weight gained over chance."""
+def _sweep(level: Level, moving: _Moving, order: Array, resolution: float, stream: Array, redraw_ties: bool) -> float:
+    """Give each node that is due its best community, and return the gain."""
     labels, totals, margins, due, tally, touched = moving
     due_count = 0
     for node in order:
@@ -85,11 +80,11 @@ def _sweep(
     for position in range(due_count):
         look_ahead(level, due, position, labels, tally, totals)
         node = due[position]
-        home, strength = labels[node], level.strengths[node]
+        home, node_weight = labels[node], level.node_weights[node]
         count = tally_neighbours(level, node, labels, tally, touched, 0)
-        totals[home] -= strength
-        penalty = resolution * (strength / total)
-        least_gain = _LEAST_GAIN * (1 + resolution) * strength
+        totals[home] -= node_weight
+        penalty = resolution * (node_weight / level.divisor)
+        least_gain = LEAST_GAIN * (level.strengths[node] + penalty * totals[home])
         staying = tally[home] - penalty * totals[home]
         tally[home] = 0
         salt, jitter = random_word(stream), least_gain / 2**33
@@ -109,7 +104,7 @@ def _sweep(
             while totals[vacant]:
                 vacant = (vacant + 1) % len(totals)
             best, best_score = np.uint32(vacant), 0.0
-        totals[best] += strength
+        totals[best] += node_weight
         margin = max(best_score - runner_up, 0.0)
         margins[node] = -1 if redraw_ties and margin < least_gain else margin
         if best != home:

@@ -8,7 +8,7 @@ import numpy as np
 
 from commdetect.core.arrays import Array
 from commdetect.kernels.paths.links import HALF, ONE
-from commdetect.kernels.runtime.jit import inline, lean, signed
+from commdetect.kernels.runtime.jit import flag, inline, lean, signed
 from commdetect.kernels.runtime.lanes import add_capped, equal, filled, less, load, store, total, where
 
 MOST_PATHS = 1e280
@@ -17,8 +17,22 @@ MOST_PATHS = 1e280
 _FEW_PATHS = np.iinfo(np.int16).max
 
 
-@lean
+@inline
 def count_paths(
+    arcs: Array, tails: Array, roots: Array, node_count: int, short_counts: Array, path_counts: Array, limit: float
+) -> bool:
+    """Fill `path_counts`, and say whether all are within `limit`."""
+    return _count(arcs, tails, roots, node_count, short_counts, path_counts, limit, flag(False))
+
+
+@inline
+def count_parents(arcs: Array, tails: Array, roots: Array, node_count: int, short_counts: Array, counts: Array) -> None:
+    """Fill `counts` with the number of arcs into each node, which is 1 for the root."""
+    _count(arcs, tails, roots, node_count, short_counts, counts, MOST_PATHS, flag(True))
+
+
+@lean
+def _count(
     arcs: Array,
     tails: Array,
     roots: Array,
@@ -28,10 +42,7 @@ def count_paths(
     limit: float,
     parents_only: bool,
 ) -> bool:
-    """Fill `path_counts`, and say whether all are within `limit`. With `parents_only`, count just the last hop.
-
-    Most counts fit 16 bits, which is a quarter of the work.
-    """
+    """Most counts fit 16 bits, which is a quarter of the work."""
     add_up_paths(arcs, tails, roots, node_count, short_counts, parents_only)
     too_many = np.uint64(0)
     for node in range(node_count):

@@ -3,7 +3,7 @@
 from commdetect.core.arrays import Array
 from commdetect.kernels.paths.batches import Batches
 from commdetect.kernels.paths.blocks import Blocks
-from commdetect.kernels.paths.credit import MOST_PATHS, count_paths
+from commdetect.kernels.paths.credit import MOST_PATHS, count_parents, count_paths
 from commdetect.kernels.paths.demand import send_demand, send_scaled_demand
 from commdetect.kernels.paths.hops import search_by_hops
 from commdetect.kernels.paths.lengths import search_by_length
@@ -78,13 +78,13 @@ def score_batch(
         root_weights = where(1 << lane, batches.weights[start + lane], root_weights)
 
     if by_load is not None and by_load:
-        count_paths(arcs, tails, roots, node_count, workspace.short_counts, path_counts, MOST_PATHS, by_load)
+        count_parents(arcs, tails, roots, node_count, workspace.short_counts, path_counts)
         send_walkers(arcs, tails, root_weights, weights, path_counts, deltas, credits, first_position)
         if not is_sampled:
             return True
     if powers is not None:
         count_unbounded_paths(arcs, tails, roots, node_count, path_counts, powers)
-    elif not count_paths(arcs, tails, roots, node_count, workspace.short_counts, path_counts, MOST_PATHS, flag(False)):
+    elif not count_paths(arcs, tails, roots, node_count, workspace.short_counts, path_counts, MOST_PATHS):
         return False
     if by_load is not None and by_load:
         # A pair's load differs by direction, so it cannot be scaled as betweenness is. But the scaled betweenness less

@@ -57,10 +57,11 @@ def post_credits(ledger: Ledger, blocks: Blocks, first: int, stop: int, credits:
                 score = old + credits[position - first]
                 error = errors[edge] + _ROUNDING * (abs(old) + abs(score))
             scores[edge], errors[edge] = score, error
-            rank = credits[position - first] = (score + error) * factors[edge]
+            rank = (score + error) * factors[edge]
             top = rank if rank > top else top
         for position in range(block, block_stop):
-            edge, rank = signed(blocks.edges[position]), credits[position - first]
+            edge = signed(blocks.edges[position])
+            rank = (scores[edge] + errors[edge]) * factors[edge]
             rank = rank if rank >= top * (1 - TIE_TOLERANCE) else ABSENT
             if rank != entered_value(contenders, edge):
                 enter(contenders, edge, rank)

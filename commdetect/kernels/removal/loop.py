@@ -62,15 +62,22 @@ class Removal(NamedTuple):
     stream: Array
 
 
-@kernel
-def remove_edges(
-    removal: Removal, work: Work, workspace: Workspace, effort: int, thread: int, thread_count: int
-) -> bool:
+def remove_edges(removal: Removal, work: Work, workspace: Workspace, effort: int) -> bool:
     """Post the finished job, and go on to the last edge or until about `effort` edges have been looked at.
 
     Returns True if it stopped instead at a job that the caller must see to: a large one, or one that overflowed.
-    Given a `thread_count`, it does just that thread's share of the job; as a second kernel, that would compile twice.
     """
+    return _enter(removal, work, workspace, effort, 0, 0)
+
+
+def do_share_of_job(removal: Removal, work: Work, workspace: Workspace, thread: int, thread_count: int) -> None:
+    """Fill the chunks of the current job that fall to one of `thread_count` threads."""
+    _enter(removal, work, workspace, 0, thread, thread_count)
+
+
+@kernel
+def _enter(removal: Removal, work: Work, workspace: Workspace, effort: int, thread: int, thread_count: int) -> bool:
+    """The one entry to compiled code for both, since a second kernel would compile all the searches again."""
     job = work.job[0]
     if thread_count:
         _fill_chunks(work, workspace, thread, thread_count)

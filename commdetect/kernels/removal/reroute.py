@@ -50,9 +50,7 @@ def choose_sides(blocks: Blocks, block: int, position: int, length: int, pivot: 
     workspace, facts, node_count = pivot.workspace, pivot.facts[0], signed(blocks.node_counts[block])
     tails, distances = blocks.links.tails, workspace.search.distances
     arcs, ends = workspace.search.arcs[: facts.arc_count], tails[2 * position : 2 * position + 2]
-    if not count_paths(
-        arcs, tails, ends, node_count, workspace.short_counts, workspace.path_counts, MOST_PATHS**0.5, flag(False)
-    ):
+    if not count_paths(arcs, tails, ends, node_count, workspace.short_counts, workspace.path_counts, MOST_PATHS**0.5):
         return False
     excess = 0
     for node in range(node_count):
@@ -100,7 +98,7 @@ def add_new_routes(
         target = targets[index]
         needed[target] = in_use & ~less(load(distances, target), across + pick(load(end_distances, target), far))
     arcs = workspace.search.arcs[_keep_needed(workspace.search.arcs, arc_count, tails, needed) : arc_count]
-    if not count_paths(arcs, tails, roots, node_count, workspace.short_counts, path_counts, MOST_PATHS, flag(False)):
+    if not count_paths(arcs, tails, roots, node_count, workspace.short_counts, path_counts, MOST_PATHS):
         return False
 
     for node in range(node_count):

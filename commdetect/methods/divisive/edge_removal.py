@@ -13,7 +13,7 @@ from commdetect.core.arrays import Array, offsets_of
 from commdetect.core.parallel import submit, threads_that_fit
 from commdetect.kernels.paths.workspace import new_workspace
 from commdetect.kernels.removal.ledger import new_ledger
-from commdetect.kernels.removal.loop import JOB, MOST_CHUNKS, RESCORE, Removal, Work, remove_edges
+from commdetect.kernels.removal.loop import JOB, MOST_CHUNKS, RESCORE, Removal, Work, do_share_of_job, remove_edges
 from commdetect.kernels.removal.reroute import PIVOT, PIVOT_WIDTH, Pivot
 from commdetect.kernels.runtime.randomness import random_stream
 
@@ -79,7 +79,7 @@ class EdgeRemoval:
                 job["batch_count"] = self.decomposition.batch_roots(0, edge_count, self.work.samples, self.state.stream)
                 self._finish_job(pool)
             while job["step"] < edge_count:
-                if remove_edges(self.state, self.work, self.workspaces[0], _EFFORT_A_STRETCH, 0, 0):
+                if remove_edges(self.state, self.work, self.workspaces[0], _EFFORT_A_STRETCH):
                     self._finish_job(pool)
                 yield
 
@@ -87,7 +87,7 @@ class EdgeRemoval:
         threads = min(self.threads, int(self.job["chunk_count"]))
 
         def do_share(thread: int) -> None:
-            remove_edges(self.state, self.work, self.workspaces[thread], 0, thread, threads)
+            do_share_of_job(self.state, self.work, self.workspaces[thread], thread, threads)
 
         others = [submit(pool, do_share, thread) for thread in range(1, threads)]
         do_share(0)

@@ -10,9 +10,7 @@ from commdetect.betweenness.decomposition import Decomposition
 from commdetect.betweenness.edge_scores import Scoring
 from commdetect.core.arrays import Array
 from commdetect.core.parallel import thread_count
-from commdetect.kernels.moving.levels import base_level
-from commdetect.kernels.runtime.randomness import random_stream
-from commdetect.methods.multilevel.leiden import leiden_labels
+from commdetect.methods.multilevel.leiden import quick_labels
 from commdetect.results.partition import Partition
 
 _SECONDS_A_UNIT = 6e-11  # on one core
@@ -31,8 +29,7 @@ class Forecast:
         costs[decomposition.blocks.edges] = np.repeat(self._cost(node_counts, edge_counts), edge_counts)
         pace = _SECONDS_A_UNIT / threads**0.5
         if costs.sum() * pace > _SECONDS_WORTH_A_PARTITION:
-            level = base_level(network.adjacency, network.weights)
-            groups = Partition(network, leiden_labels(level, random_stream(0), threads, resolution=1.0))
+            groups = Partition(network, quick_labels(network, threads))
             homes = groups.labels[network.sources[groups.inside_edges]]
             self._caps[groups.inside_edges] = self._cost(groups.sizes[homes], np.bincount(homes)[homes])
         self.work = float(np.minimum(costs, self._caps).sum())

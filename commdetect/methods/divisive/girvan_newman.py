@@ -2,6 +2,9 @@
 
 import time
 from collections.abc import Callable
+from copy import copy
+from dataclasses import replace
+from functools import partial
 from typing import Unpack
 
 import numpy as np
@@ -26,19 +29,25 @@ def girvan_newman(
     *,
     communities: int | None = None,
     samples: int | None = None,
+    levels: bool = False,
+    dendrogram: bool = False,
     seed: int = 0,
     threads: int | None = None,
     **reading: Unpack[Reading],
 ) -> Partition:
     """The level of highest modularity, or the one with so many `communities`. It stops as soon as that is known.
 
-    With `samples`, each removal is judged by an estimate from that many freshly drawn roots.
+    With `samples`, each removal is judged by an estimate from that many freshly drawn roots. With `levels` or
+    `dendrogram` it goes on to the last edge, and the result has both as attributes.
     """
     network, scoring = as_network(graph, **reading), Scoring(samples=samples, seed=seed, threads=threads)
-    if communities is None:
-        return _divide(network, scoring, _has_passed_best).best()
-    check_community_count(network, communities)
-    return _divide(network, scoring, lambda tree: tree.community_counts[-1] >= communities).cut(communities)
+    if communities is not None:
+        check_community_count(network, communities)
+    is_complete = levels or dendrogram
+    tree = _divide(network, scoring, None if is_complete else partial(_has_reached, communities))
+    partition = tree.best() if communities is None else tree.cut(communities)
+    details: dict[str, Callable[[], object]] = {"levels": tree.levels_table, "dendrogram": partial(copy, tree)}
+    return replace(partition, details=details) if is_complete else partition
 
 
 def dendrogram(
@@ -53,7 +62,10 @@ def dendrogram(
     return _divide(as_network(graph, **reading), Scoring(samples=samples, seed=seed, threads=threads), None)
 
 
-def _has_passed_best(tree: Dendrogram) -> bool:
+def _has_reached(communities: int | None, tree: Dendrogram) -> bool:
+    """Whether the tree has the level with so many communities, or else the one of highest modularity."""
+    if communities is not None:
+        return tree.community_counts[-1] >= communities
     return not tree.coverages[-1] > tree.modularities.max() + MODULARITY_NOISE
 
 

@@ -1,52 +1,23 @@
 """AEB-CD and ALCDE (Das, Selvakumar and Alphonse 2023): remove every edge whose score reaches a threshold."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import count
 from math import inf, isfinite, nan
-from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
 from commdetect.betweenness.decomposition import Decomposition
 from commdetect.betweenness.edge_scores import Scoring
 from commdetect.core.arrays import TIE_TOLERANCE, Array, ranked
-from commdetect.core.choices import Measure, Method
+from commdetect.core.choices import Measure
 from commdetect.core.errors import InputError, UsageError
 from commdetect.core.reporting import counted, log
-from commdetect.core.table import Table, to_frame
 from commdetect.graph.network import Network
 from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.results.dendrogram import MODULARITY_NOISE, Dendrogram, first_highest
 from commdetect.results.partition import Partition
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-
-class Cut(NamedTuple):
-    """The state after some rounds. An edge's score is that of the last round that it took part in."""
-
-    rounds: int
-    threshold: float
-    scores: Array
-    removed: Array
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class ThresholdPartition(Partition):
-    """A partition, with the scores and the threshold that made it."""
-
-    cut: Cut
-
-    def edges_table(self) -> Table:
-        rows = ranked(self.cut.scores)[0]
-        return self.network.edge_columns(rows) | {"score": self.cut.scores[rows], "removed": self.cut.removed[rows]}
-
-    @property
-    def edges(self) -> "pd.DataFrame":
-        """Each edge's score, divided by its weight if it has one, and whether it was removed."""
-        return to_frame(self.edges_table())
+from commdetect.results.threshold import Cut, ThresholdPartition
 
 
 def aeb_cd(
@@ -66,7 +37,7 @@ def aeb_cd(
     is left, a number of times or until the "best" round. `samples` and `client` are as for `edge_betweenness`.
     """
     scoring = Scoring(Measure.SHORTEST_PATH, samples, seed, threads, client)
-    return _divide(as_network(graph, **reading), Method.AEB_CD, scoring, threshold, rounds)
+    return _divide(as_network(graph, **reading), "aeb-cd", scoring, threshold, rounds)
 
 
 def alcde(
@@ -83,11 +54,11 @@ def alcde(
 ) -> ThresholdPartition:
     """As `aeb_cd`, with load, or another `measure`, as the score."""
     scoring = Scoring(Measure(measure), samples, seed, threads, client)
-    return _divide(as_network(graph, **reading), Method.ALCDE, scoring, threshold, rounds)
+    return _divide(as_network(graph, **reading), "alcde", scoring, threshold, rounds)
 
 
 def _divide(
-    network: Network, method: Method, scoring: Scoring, threshold: str | float, rounds: int | str
+    network: Network, method: str, scoring: Scoring, threshold: str | float, rounds: int | str
 ) -> ThresholdPartition:
     threshold, rounds = _checked(threshold, rounds)
     parameters = {"measure": scoring.measure.value, "threshold": threshold, "rounds": rounds, **scoring.parameters()}
@@ -104,7 +75,7 @@ def _divide(
     cut = cut if best is None else best[0]
     scoring.mention_estimate()
     _mention(method, cut)
-    return ThresholdPartition(network, network.keep_edges(~cut.removed).components, method.value, parameters, cut=cut)
+    return ThresholdPartition(network, network.keep_edges(~cut.removed).components, method, parameters, cut=cut)
 
 
 def _checked(threshold: str | float, rounds: int | str) -> tuple[str | float, int | str]:
@@ -170,7 +141,7 @@ def _limit(network: Network, scores: Array, threshold: str | float) -> float:
     return float(scores[order[:step]].min(initial=inf))
 
 
-def _mention(method: Method, cut: Cut) -> None:
+def _mention(method: str, cut: Cut) -> None:
     scores, gone = cut.scores, int(cut.removed.sum())
     removal = f"{method}: removed {gone:,} of {counted(len(scores), 'edge')}"
     if cut.rounds == 1 and gone == len(scores) and scores.min() >= scores.max() * (1 - TIE_TOLERANCE):

@@ -9,13 +9,13 @@ from typing import Unpack
 import numpy as np
 
 from commdetect.core.arrays import Array
-from commdetect.core.choices import Method
-from commdetect.core.reporting import Advance
 from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.kernels.moving.levels import Level, visiting_order
 from commdetect.kernels.moving.local_moving import move_nodes
 from commdetect.kernels.moving.splitting import connected_parts
+from commdetect.methods.ensemble import Run
 from commdetect.methods.trials import best_of_trials
+from commdetect.results.objectives import Modularity
 from commdetect.results.partition import Partition
 
 _GAIN_WORTH_MORE_DRAWS = 1e-3
@@ -33,10 +33,14 @@ def label_propagation(
 
     Returns the one of `trials` with the highest modularity. Each connected part of a label is a community.
     """
-    return best_of_trials(as_network(graph, **reading), Method.LABEL_PROPAGATION, _propagate, trials, seed, threads)
+    return best_of_trials(
+        "label-propagation", _propagate, Modularity(as_network(graph, **reading)), trials, seed, threads
+    )
 
 
-def _propagate(level: Level, stream: Array, threads: int, advance: Advance) -> Array:
+def _propagate(level: Level, resolution: float, run: Run) -> Array:
+    """The `resolution` only ranks the trials."""
+    stream, _, advance = run
     labels, order = level.singletons(), visiting_order(level, stream, False)
     move_nodes(level, labels, order, 0.0, stream, advance, tolerance=_GAIN_WORTH_MORE_DRAWS, redraw_ties=True)
     if len(level.weights):

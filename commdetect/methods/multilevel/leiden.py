@@ -1,16 +1,17 @@
 """The Leiden method (Traag, Waltman and van Eck 2019)."""
 
-from functools import partial
 from typing import Unpack
 
 from commdetect.core.arrays import Array
-from commdetect.core.choices import Method
-from commdetect.core.reporting import Advance, unreported
+from commdetect.graph.network import Network
 from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.kernels.moving.levels import Level, aggregate, group_nodes, visiting_order
 from commdetect.kernels.moving.local_moving import move_nodes
 from commdetect.kernels.moving.refinement import refine
+from commdetect.kernels.runtime.randomness import random_stream
+from commdetect.methods.ensemble import Run
 from commdetect.methods.trials import best_of_trials
+from commdetect.results.objectives import Modularity
 from commdetect.results.partition import Partition
 
 _GAIN_WORTH_ANOTHER_ITERATION = 0.01
@@ -26,38 +27,38 @@ def leiden(
     **reading: Unpack[Reading],
 ) -> Partition:
     """Raise modularity by moving nodes, then connected pieces of communities. Returns the best of `trials`."""
-    network, resolution = as_network(graph, **reading), float(resolution)
-    search = partial(leiden_labels, resolution=resolution)
-    return best_of_trials(network, Method.LEIDEN, search, trials, seed, threads, resolution=resolution)
+    objective = Modularity(as_network(graph, **reading), resolution)
+    return best_of_trials("leiden", leiden_labels, objective, trials, seed, threads, resolution=objective.resolution)
 
 
-def leiden_labels(
-    level: Level, stream: Array, threads: int, advance: Advance = unreported, *, resolution: float
-) -> Array:
+def leiden_labels(level: Level, resolution: float, run: Run) -> Array:
     """One trial: two iterations, and more while they pay."""
-    labels, _ = _iterate(level, level.singletons(), resolution, stream, threads, advance)
+    labels, _ = _iterate(level, level.singletons(), resolution, run)
     while True:
-        labels, gain = _iterate(level, labels, resolution, stream, threads, advance)
+        labels, gain = _iterate(level, labels, resolution, run)
         if gain < _GAIN_WORTH_ANOTHER_ITERATION:
             return labels
 
 
-def _iterate(
-    level: Level, labels: Array, resolution: float, stream: Array, threads: int, advance: Advance
-) -> tuple[Array, float]:
+def _iterate(level: Level, labels: Array, resolution: float, run: Run) -> tuple[Array, float]:
     """Move, refine and aggregate until no pieces merge. The top level's nodes are the communities, and connected."""
     gain, climbed = 0.0, []
     while True:
-        order = visiting_order(level, stream, True)
-        gain += move_nodes(level, labels, order, resolution, stream, advance)
+        order = visiting_order(level, run.stream, True)
+        gain += move_nodes(level, labels, order, resolution, run.stream, run.advance)
         communities = group_nodes(level, labels, order)
-        pieces = group_nodes(level, refine(level, communities, resolution, threads), communities.members)
+        pieces = group_nodes(level, refine(level, communities, resolution, run.threads), communities.members)
         if pieces.size == len(labels):
             break
         climbed.append(pieces.labels)
         labels = communities.labels.take(pieces.members.take(pieces.offsets[:-1]))
-        level = aggregate(level, pieces, threads)
+        level = aggregate(level, pieces, run.threads)
     labels = level.singletons()
     for parents in reversed(climbed):
         labels = labels.take(parents)
     return labels, gain
+
+
+def quick_labels(network: Network, threads: int = 1) -> Array:
+    """Communities for the program's own use, without options or messages."""
+    return leiden_labels(Modularity(network).level(), 1.0, Run(random_stream(0), threads))

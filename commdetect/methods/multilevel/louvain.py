@@ -1,16 +1,15 @@
 """The Louvain method (Blondel et al. 2008), with multilevel refinement (Rotta and Noack 2011)."""
 
-from functools import partial
 from typing import Unpack
 
 from commdetect.core.arrays import Array
-from commdetect.core.choices import Method
-from commdetect.core.reporting import Advance
 from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.kernels.moving.levels import Level, aggregate, group_nodes, visiting_order
 from commdetect.kernels.moving.local_moving import move_nodes
 from commdetect.kernels.moving.splitting import connected_parts
+from commdetect.methods.ensemble import Run
 from commdetect.methods.trials import best_of_trials
+from commdetect.results.objectives import Modularity
 from commdetect.results.partition import Partition
 
 
@@ -24,22 +23,21 @@ def louvain(
     **reading: Unpack[Reading],
 ) -> Partition:
     """Raise modularity by moving nodes, then whole communities. Returns the best of `trials`, all parts connected."""
-    network, resolution = as_network(graph, **reading), float(resolution)
-    search = partial(_louvain_labels, resolution=resolution)
-    return best_of_trials(network, Method.LOUVAIN, search, trials, seed, threads, resolution=resolution)
+    objective = Modularity(as_network(graph, **reading), resolution)
+    return best_of_trials("louvain", louvain_labels, objective, trials, seed, threads, resolution=objective.resolution)
 
 
-def _louvain_labels(level: Level, stream: Array, threads: int, advance: Advance, resolution: float) -> Array:
+def louvain_labels(level: Level, resolution: float, run: Run) -> Array:
     climbed = []
     while True:
-        labels, order = level.singletons(), visiting_order(level, stream, True)
-        if not move_nodes(level, labels, order, resolution, stream, advance):
+        labels, order = level.singletons(), visiting_order(level, run.stream, True)
+        if not move_nodes(level, labels, order, resolution, run.stream, run.advance):
             break
         communities = group_nodes(level, labels, order)
         climbed.append((level, order, communities.labels))
-        level = aggregate(level, communities, threads)
+        level = aggregate(level, communities, run.threads)
     # On the way back down, nodes that were merged too early get the chance to move again.
     for level, order, parents in reversed(climbed):
         labels = labels.take(parents)
-        move_nodes(level, labels, order, resolution, stream, advance)
+        move_nodes(level, labels, order, resolution, run.stream, run.advance)
     return connected_parts(level, labels)

@@ -1,4 +1,4 @@
-"""The commands that describe a network or judge a partition of it."""
+"""The command that judges a partition."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -6,9 +6,10 @@ from typer import Argument, Option
 
 from commdetect.cli.command import command
 from commdetect.cli.job import Job
-from commdetect.cli.options import Groups, Reads, Resolution, file_option
+from commdetect.cli.options import Groups, Reads
 from commdetect.core.errors import UsageError
 from commdetect.core.reporting import log
+from commdetect.methods.registry import RESOLUTION
 
 if TYPE_CHECKING:
     from commdetect.core.table import Table
@@ -20,7 +21,9 @@ def modularity(
     partition: Annotated[
         str, Argument(metavar="PARTITION", help="Each node's community, or - for standard input."), Reads()
     ],
-    resolution: Resolution = 1.0,
+    resolution: Annotated[
+        float | None, Option(min=0, help=f"{RESOLUTION.help} By default 1, and for --null-model the partition's own.")
+    ] = None,
     per_community: Annotated[bool, Option("--per-community", help="Give each community's share.")] = False,
     null_model: Annotated[
         int | None, Option(min=1, metavar="N", help="Test the score against Leiden's on N degree-preserving rewirings.")
@@ -33,7 +36,8 @@ def modularity(
     from commdetect.inputs.groupings import read_partition
     from commdetect.results.objectives import check_resolution
 
-    check_resolution(resolution)
+    scored_at = 1.0 if resolution is None else resolution
+    check_resolution(scored_at)
     if per_community and null_model:
         raise UsageError("--null-model tests the partition as a whole; drop it or --per-community")
     refuse_lengths(job.network, "modularity")
@@ -46,30 +50,4 @@ def modularity(
         return modularity_significance.table(
             job.network, given, null_model=null_model, resolution=resolution, seed=seed, threads=threads
         )
-    return community_shares(given, resolution) if per_community else modularity_row(given, resolution)
-
-
-@command(example="network.tsv --partition communities.csv --per-community")
-def metrics(
-    job: Job,
-    partition: Annotated[str | None, file_option("Keep only the edges inside these communities."), Reads()] = None,
-    per_community: Annotated[
-        bool, Option("--per-community", help="A row for each community of --partition, with its boundary.")
-    ] = False,
-    per_node: Annotated[bool, Option("--per-node", help="A row for each node.")] = False,
-    paths: Annotated[
-        bool, Option("--paths", help="Add the diameter and the average path length, over connected pairs.")
-    ] = False,
-    groups: Groups = False,
-) -> "Table":
-    """Describe a network: size, density, triangles, clustering, degrees and assortativity."""
-    from commdetect.analysis.metrics import check_rows, headline, metrics
-
-    check_rows(partition is not None, per_community, per_node)
-    given = job.given_partition(partition, groups)
-    network, threads = job.network, job.options.threads
-    table = metrics.table(
-        network, partition=given, per_community=per_community, per_node=per_node, paths=paths, threads=threads
-    )
-    log.info(headline(table))
-    return table
+    return community_shares(given, scored_at) if per_community else modularity_row(given, scored_at)

@@ -1,0 +1,1 @@
+"""Public functions that both run methods and draw."""

@@ -1,0 +1,147 @@
+"""Every method, declared once. An entry makes its command, its public name, its row in `compare` and its contract test.
+
+`--help` imports this, so it imports nothing heavy.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from commdetect.core.choices import PICTURE_FILES, TABLE_FILES, TREE_FILES, Measure
+from commdetect.core.errors import UsageError
+
+
+class Setting(NamedTuple):
+    """An option of the command, and a keyword of the function."""
+
+    name: str
+    type: Any
+    default: Any
+    help: str
+    metavar: str | None = None
+    least: int | None = None
+
+
+class Detail(NamedTuple):
+    """An option that names a file for one of the result's `details`."""
+
+    name: str
+    help: str
+    files: tuple[str, ...] = TABLE_FILES
+    must_be_asked_for: bool = True
+    """Whether it takes more work, and so needs the keyword of its name to be True."""
+
+
+@dataclass(frozen=True)
+class Method:
+    """`home` is the module that has the function, which takes a graph, the settings, `seed` and `threads`."""
+
+    name: str
+    home: str
+    summary: str
+    example: str
+    settings: tuple[Setting, ...] = ()
+    details: tuple[Detail, ...] = ()
+    takes_lengths: bool = False
+    """Every method takes a plain or a weighted network."""
+    result: str = "Partition"
+    is_compared_by_default: bool = True
+
+    @property
+    def function_name(self) -> str:
+        return self.name.replace("-", "_")
+
+    @property
+    def function(self) -> Callable[..., Any]:
+        return getattr(import_module(f"commdetect.methods.{self.home}"), self.function_name)
+
+    def takes(self, setting: str) -> bool:
+        return any(each.name == setting for each in self.settings)
+
+
+SAMPLES = Setting("samples", int | None, None, "Estimate the scores from K random roots in each component.", "K", 1)
+SCHEDULER = Setting("scheduler", str | None, None, "Spread the roots over this Dask cluster.", "ADDRESS")
+MEASURE = Setting("measure", Measure, Measure.SHORTEST_PATH, "What a pair of nodes contributes to an edge.")
+RESOLUTION = Setting("resolution", float, 1.0, "Above 1 favours smaller communities, below 1 larger ones.", least=0)
+TRIALS = Setting("trials", int, 1, "Keep the best of N runs by modularity, and say how much they agreed.", "N", 1)
+_THRESHOLDS = (
+    Setting("threshold", str, "mean", "Remove edges scoring this or more; best is by modularity.", "mean|best|NUMBER"),
+    Setting("rounds", str, "1", "Repeat the pass on what is left; best is by modularity.", "N|best"),
+    SAMPLES,
+    SCHEDULER,
+)
+_EDGES = Detail("edges", "Also write each edge's score and whether it was removed.", must_be_asked_for=False)
+
+_ENTRIES = [
+    Method(
+        "girvan-newman",
+        "divisive.girvan_newman",
+        "Remove the edge of highest betweenness again and again, and keep the level of highest modularity.",
+        "network.tsv --dendrogram tree.nwk -o communities.csv",
+        (Setting("communities", int | None, None, "Take the level with K communities, not the best.", "K", 1), SAMPLES),
+        (
+            Detail("levels", "Also write a row for each removal."),
+            Detail(
+                "dendrogram",
+                "Also write the tree: .json, .nwk, .csv as a SciPy linkage, or a picture (.png, .svg, .pdf).",
+                TREE_FILES + PICTURE_FILES,
+            ),
+        ),
+        takes_lengths=True,
+    ),
+    Method(
+        "aeb-cd",
+        "divisive.threshold",
+        "Remove all edges of at least average betweenness, and take the components.",
+        "network.tsv --threshold best --edges scores.csv",
+        _THRESHOLDS,
+        (_EDGES,),
+        takes_lengths=True,
+    ),
+    Method(
+        "alcde",
+        "divisive.threshold",
+        "Remove all edges of at least average load, and take the components.",
+        "network.tsv --rounds best",
+        (MEASURE._replace(default=Measure.LOAD), *_THRESHOLDS),
+        (_EDGES,),
+        takes_lengths=True,
+    ),
+    Method(
+        "louvain",
+        "multilevel.louvain",
+        "Maximise modularity by the Louvain method.",
+        "network.tsv --resolution 1.5 -o communities.csv",
+        (RESOLUTION, TRIALS),
+    ),
+    Method(
+        "leiden",
+        "multilevel.leiden",
+        "Maximise modularity by the Leiden method. A good first choice.",
+        "network.tsv --weight score --trials 20 -o communities.csv",
+        (RESOLUTION, TRIALS),
+    ),
+    Method(
+        "label-propagation",
+        "multilevel.label_propagation",
+        "Let each node adopt its neighbours' commonest label until none would change.",
+        "network.tsv --trials 10 -o communities.csv",
+        (TRIALS,),
+    ),
+]
+METHODS = {method.name: method for method in _ENTRIES}
+COMPARABLE = [name for name, method in METHODS.items() if method.result == "Partition"]
+
+
+def chosen_methods(names: str | Iterable[str] | None) -> list[Method]:
+    """The methods to compare that are in `A,B` or in a list, each once. `all` and `none` are what they say."""
+    if names is None:
+        return [method for method in _ENTRIES if method.is_compared_by_default]
+    words = [name.strip().lower().replace("_", "-") for name in (names.split(",") if isinstance(names, str) else names)]
+    words = [] if words == ["none"] else COMPARABLE if words == ["all"] else list(dict.fromkeys(filter(None, words)))
+    for word in words:
+        if word not in COMPARABLE:
+            reason = "gives no partition to compare; choose among" if word in METHODS else "is not one of"
+            raise UsageError(f"{word!r} {reason} {', '.join(COMPARABLE)}")
+    return [METHODS[word] for word in words]

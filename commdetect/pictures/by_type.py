@@ -1,0 +1,19 @@
+"""The picture of any result."""
+
+from functools import singledispatch
+
+from commdetect.pictures.communities import partition_picture
+from commdetect.pictures.style import Picture
+from commdetect.pictures.tree import tree_picture
+from commdetect.results.dendrogram import Dendrogram
+from commdetect.results.partition import Partition
+
+
+@singledispatch
+def picture_of(result: object, *owner: Partition) -> Picture:
+    """A detail is drawn with the partition that owns it."""
+    raise TypeError(f"a {type(result).__name__} cannot be drawn")
+
+
+picture_of.register(Partition, partition_picture)
+picture_of.register(Dendrogram, tree_picture)
