@@ -4,32 +4,38 @@ Under `single_threaded_blas`, each product is one call whichever thread makes it
 threads. Only the lower triangle is updated, which makes the work that of LAPACK's Cholesky inverse, n**3.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
 
 from commdetect.core.arrays import Array
-from commdetect.core.parallel import map_chunks
+from commdetect.core.parallel import PerThread, results_in_order, submit, thread_count
 
-TILE = 256
+TILE = 128
 
 
 def invert_in_place(matrix: Array, threads: int | None) -> None:
     """Raises `LinAlgError` if the matrix is not positive definite."""
-    bands = [slice(start, min(start + TILE, len(matrix))) for start in range(0, len(matrix), TILE)]
-    for pivot in bands:
-        whitening = np.linalg.inv(np.linalg.cholesky(matrix[pivot, pivot]))
-        column = np.concatenate([matrix[pivot, : pivot.start].T, matrix[pivot.start :, pivot]])
-        factor = column @ whitening.T
-        others = [band for band in reversed(bands) if band != pivot]
-        list(map_chunks(partial(_eliminate, matrix, factor), others, threads))
-        column = factor @ whitening
-        matrix[pivot, : pivot.start], matrix[pivot.stop :, pivot] = column[: pivot.start].T, column[pivot.stop :]
-        matrix[pivot, pivot] = -whitening.T @ whitening
+    size = len(matrix)
+    bands = [slice(start, min(start + TILE, size)) for start in range(0, size, TILE)][::-1]  # the widest first
+    scratch = PerThread(lambda: np.empty(TILE * size))
+
+    def eliminate(pivot: slice, whitening: Array, factor: Array, band: slice) -> None:
+        """A band's share of one sweep, which is its rows and its tile in the pivot's row or column."""
+        rows = matrix[band, : band.stop]
+        rows -= np.matmul(factor[band], factor[: band.stop].T, scratch.own()[: rows.size].reshape(rows.shape))
+        tile = matrix[band, pivot] if band.start > pivot.start else matrix[pivot, band].T
+        tile[:] = factor[band] @ whitening
+
+    with ThreadPoolExecutor(thread_count(threads)) as pool:
+        for pivot in bands:
+            whitening = np.linalg.inv(np.linalg.cholesky(matrix[pivot, pivot]))
+            factor = np.concatenate([matrix[pivot, : pivot.start].T, matrix[pivot.start :, pivot]]) @ whitening.T
+            work = partial(eliminate, pivot, whitening, factor)
+            list(results_in_order((submit(pool, work, band) for band in bands if band != pivot), len(bands)))
+            matrix[pivot, pivot] = -whitening.T @ whitening
     for band in bands:
         matrix[band, : band.stop] *= -1
+    for band in bands:
         matrix[: band.start, band] = matrix[band, : band.start].T
-
-
-def _eliminate(matrix: Array, factor: Array, band: slice) -> None:
-    matrix[band, : band.stop] -= factor[band] @ factor[: band.stop].T

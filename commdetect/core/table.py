@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import lru_cache, wraps
 from inspect import signature
 from typing import TYPE_CHECKING, ParamSpec, Protocol, cast
 
@@ -61,10 +61,20 @@ def to_frame(table: Table) -> "pd.DataFrame":
     import pandas as pd
 
     rows, columns = pd.RangeIndex(row_count(table)), {}
-    for name, values in zip(table, map(values_of, table.values()), strict=True):
+    for position, values in enumerate(map(values_of, table.values())):
         owned = values if values.base is None and values.flags.writeable else values.copy()
-        columns[name] = pd.Series(owned, rows, object, copy=False) if owned.dtype == object else owned
-    return pd.DataFrame(columns, rows, copy=False)
+        columns[position] = pd.Series(owned, rows, object, copy=False) if owned.dtype == object else owned
+    frame = pd.DataFrame(columns, rows, copy=False)
+    frame.columns = _titles(*table).copy()
+    return frame
+
+
+@lru_cache
+def _titles(*names: str) -> "pd.Index":
+    """Making them anew would be a third of the cost on a small graph."""
+    import pandas as pd
+
+    return pd.Index(names)
 
 
 class FrameFunction(Protocol[Options]):

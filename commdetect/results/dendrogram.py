@@ -9,13 +9,13 @@ import numpy as np
 
 from commdetect.core.arrays import Array, offsets_of, stable_order
 from commdetect.core.errors import InputError, require_at_least
-from commdetect.kernels.graph.components import component_labels
-from commdetect.kernels.graph.merges import Merges, merge_along
-from commdetect.graph.network import Network
-from commdetect.results.objectives import Modularity
-from commdetect.results.partition import Partition
 from commdetect.core.reporting import counted
 from commdetect.core.table import Table, to_frame
+from commdetect.graph.network import Network
+from commdetect.kernels.graph.components import component_labels
+from commdetect.kernels.graph.merges import Merges, merge_along
+from commdetect.results.objectives import Modularity
+from commdetect.results.partition import Partition
 
 if TYPE_CHECKING:
     import pandas as pd

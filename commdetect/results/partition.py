@@ -6,17 +6,17 @@ from functools import cached_property
 from itertools import islice, repeat
 from math import nan
 from numbers import Real
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from commdetect.core.arrays import Array, frozen, making_many_objects, stable_order
 from commdetect.core.errors import InputError
+from commdetect.core.reporting import counted
+from commdetect.core.table import Table, to_frame
 from commdetect.graph.network import Network
 from commdetect.graph.rules import indices
 from commdetect.results.objectives import Modularity, Objective
-from commdetect.core.reporting import counted
-from commdetect.core.table import Table, to_frame
 
 if TYPE_CHECKING:
     import pandas as pd
