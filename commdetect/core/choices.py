@@ -43,6 +43,11 @@ class Merge(Choice):
     MEAN = "mean"
 
 
+class ObjectiveName(Choice):
+    MODULARITY = "modularity"
+    CPM = "cpm"
+
+
 class OutputFormat(Choice):
     TABLE = "table"
     CSV = "csv"

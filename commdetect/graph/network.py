@@ -108,7 +108,7 @@ class Network:
             return self.weights
         return np.ldexp(self.weights, -self._weight_exponent)
 
-    def unscaled(self, sums: Array) -> Array:
+    def unscaled(self, sums: Any) -> Any:
         """Sums of `scaled_weights` in the units of the weights, which may be infinite."""
         with np.errstate(over="ignore"):
             return np.ldexp(sums, self._weight_exponent)
@@ -122,6 +122,11 @@ class Network:
     def total_weight(self) -> float:
         """The sum of `scaled_weights`, which is the number of edges without weights."""
         return float(self.strengths.sum() / 2)
+
+    @property
+    def mean_weight(self) -> float:
+        """In the units of the weights; 1 without any."""
+        return float(self.unscaled(np.float64(self.total_weight / self.edge_count))) if self.edge_count else 1.0
 
     def node_totals(self, values: Array | None = None) -> Array:
         """For each node, the sum of a value over its edges, or else their number."""

@@ -12,9 +12,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from commdetect.core.arrays import Array
+from commdetect.core.choices import ObjectiveName
 from commdetect.core.errors import UsageError
 from commdetect.graph.network import Network
 from commdetect.kernels.moving.levels import Level, base_level
+
+_USUAL_DENSITY = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,14 @@ class Objective(ABC):
     def __post_init__(self) -> None:
         check_resolution(self.resolution)
         object.__setattr__(self, "resolution", float(self.resolution))
+
+    @classmethod
+    def usual_resolution(cls, network: Network) -> float:
+        return 1.0
+
+    def parameters(self) -> dict[str, Any]:
+        """What a result records. Modularity goes without saying."""
+        return ({} if self.name == Modularity.name else {"objective": self.name}) | {"resolution": self.resolution}
 
     @property
     @abstractmethod
@@ -68,6 +79,41 @@ class Modularity(Objective):
 
     def level(self) -> Level:
         return base_level(self.network.adjacency, self.network.weights)
+
+
+class ConstantPotts(Objective):
+    """Traag, Van Dooren and Nesterov 2011: every pair is expected to share the same weight, the resolution.
+
+    A community is then denser than the resolution whatever the rest of the graph holds. The score and the resolution
+    are in the units of the weights.
+    """
+
+    name = "cpm"
+
+    @property
+    def node_weights(self) -> Array:
+        return np.ones(self.network.node_count)
+
+    def expected(self, totals: Array) -> Array:
+        return totals * (totals - 1) / 2
+
+    def value(self, inside: Any, expected: Any) -> Any:
+        return self.network.unscaled(inside) - self.resolution * expected
+
+    def level(self) -> Level:
+        network = self.network
+        level = base_level(network.adjacency, network.weights)
+        unit = network.unscaled(np.float64(2 * network.total_weight / level.divisor)) or 1.0
+        return level._replace(node_weights=np.ones(network.node_count, np.int64), divisor=float(unit))
+
+    @classmethod
+    def usual_resolution(cls, network: Network) -> float:
+        return _USUAL_DENSITY * network.mean_weight
+
+
+def objective_named(name: str, network: Network, resolution: float | None) -> Objective:
+    kind = {each.name: each for each in (Modularity, ConstantPotts)}[ObjectiveName(name)]
+    return kind(network, kind.usual_resolution(network) if resolution is None else resolution)
 
 
 def check_resolution(resolution: float) -> None:

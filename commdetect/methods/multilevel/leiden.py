@@ -11,7 +11,7 @@ from commdetect.kernels.moving.refinement import refine
 from commdetect.kernels.runtime.randomness import random_stream
 from commdetect.methods.ensemble import Run
 from commdetect.methods.trials import best_of_trials
-from commdetect.results.objectives import Modularity
+from commdetect.results.objectives import Modularity, objective_named
 from commdetect.results.partition import Partition
 
 _GAIN_WORTH_ANOTHER_ITERATION = 0.01
@@ -20,15 +20,16 @@ _GAIN_WORTH_ANOTHER_ITERATION = 0.01
 def leiden(
     graph: Graph,
     *,
-    resolution: float = 1.0,
+    objective: str = "modularity",
+    resolution: float | None = None,
     trials: int = 1,
     seed: int = 0,
     threads: int | None = None,
     **reading: Unpack[Reading],
 ) -> Partition:
     """Raise modularity by moving nodes, then connected pieces of communities. Returns the best of `trials`."""
-    objective = Modularity(as_network(graph, **reading), resolution)
-    return best_of_trials("leiden", leiden_labels, objective, trials, seed, threads, resolution=objective.resolution)
+    quality = objective_named(objective, as_network(graph, **reading), resolution)
+    return best_of_trials("leiden", leiden_labels, quality, trials, seed, threads, **quality.parameters())
 
 
 def leiden_labels(level: Level, resolution: float, run: Run) -> Array:

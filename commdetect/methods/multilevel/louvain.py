@@ -9,22 +9,23 @@ from commdetect.kernels.moving.local_moving import move_nodes
 from commdetect.kernels.moving.splitting import connected_parts
 from commdetect.methods.ensemble import Run
 from commdetect.methods.trials import best_of_trials
-from commdetect.results.objectives import Modularity
+from commdetect.results.objectives import Modularity, objective_named
 from commdetect.results.partition import Partition
 
 
 def louvain(
     graph: Graph,
     *,
-    resolution: float = 1.0,
+    objective: str = "modularity",
+    resolution: float | None = None,
     trials: int = 1,
     seed: int = 0,
     threads: int | None = None,
     **reading: Unpack[Reading],
 ) -> Partition:
     """Raise modularity by moving nodes, then whole communities. Returns the best of `trials`, all parts connected."""
-    objective = Modularity(as_network(graph, **reading), resolution)
-    return best_of_trials("louvain", louvain_labels, objective, trials, seed, threads, resolution=objective.resolution)
+    quality = objective_named(objective, as_network(graph, **reading), resolution)
+    return best_of_trials("louvain", louvain_labels, quality, trials, seed, threads, **quality.parameters())
 
 
 def louvain_labels(level: Level, resolution: float, run: Run) -> Array:
