@@ -10,6 +10,8 @@ demo: $(VENV)/.core
 	$(COMMDETECT) betweenness sample_graphs/synthetic_proteins.tsv --top 5
 	$(COMMDETECT) girvan-newman sample_graphs/synthetic_proteins.tsv \
 		| $(COMMDETECT) modularity sample_graphs/synthetic_proteins.tsv -
+	$(COMMDETECT) complexes sample_graphs/synthetic_proteins.tsv --weight combined_score \
+		| $(COMMDETECT) match - sample_graphs/annotations/synthetic_complexes.gmt
 
 test: $(VENV)/.test
 	$(BIN)/ruff check .
@@ -40,7 +42,7 @@ $(VENV)/.test $(VENV)/.bench: $(VENV)/.%: $(VENV)/.core
 # Rules to copy into your own project: `make -j2 results` turns each file in INPUTS into a partition, metrics and a
 # report. There, set COMMDETECT to commdetect and drop what follows each |.
 INPUTS ?= sample_graphs
-NAMES := $(notdir $(wildcard $(INPUTS)/*))
+NAMES := $(notdir $(wildcard $(INPUTS)/*.*))
 
 results: $(foreach kind,communities.csv metrics.csv report.html,$(NAMES:%=results/%.$(kind)))
 

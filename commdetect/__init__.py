@@ -13,6 +13,7 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from commdetect.analysis.comparison import Comparison as Comparison
     from commdetect.analysis.comparison import compare as compare
+    from commdetect.analysis.matching import match as match
     from commdetect.analysis.metrics import metrics as metrics
     from commdetect.analysis.modularity import modularity as modularity
     from commdetect.analysis.null_model import modularity_significance as modularity_significance
@@ -26,7 +27,9 @@ if TYPE_CHECKING:
     from commdetect.graphlets.counts import graphlet_counts as graphlet_counts
     from commdetect.graphlets.counts import orbit_counts as orbit_counts
     from commdetect.graphlets.properties import graphlet_catalog as graphlet_catalog
+    from commdetect.inputs.groupings import read_cover as read_cover
     from commdetect.inputs.groupings import read_partition as read_partition
+    from commdetect.methods.complexes import complexes as complexes
     from commdetect.methods.divisive.girvan_newman import dendrogram as dendrogram
     from commdetect.methods.divisive.girvan_newman import girvan_newman as girvan_newman
     from commdetect.methods.divisive.threshold import aeb_cd as aeb_cd
@@ -34,6 +37,7 @@ if TYPE_CHECKING:
     from commdetect.methods.multilevel.label_propagation import label_propagation as label_propagation
     from commdetect.methods.multilevel.leiden import leiden as leiden
     from commdetect.methods.multilevel.louvain import louvain as louvain
+    from commdetect.results.cover import Cover as Cover
     from commdetect.results.dendrogram import Dendrogram as Dendrogram
     from commdetect.results.partition import Partition as Partition
 
@@ -41,6 +45,7 @@ _HOMES = {
     **{method.function_name: f"methods.{method.home}" for method in METHODS.values()},
     "dendrogram": "methods.divisive.girvan_newman",
     "Comparison": "analysis.comparison",
+    "Cover": "results.cover",
     "Dendrogram": "results.dendrogram",
     "InputError": "core.errors",
     "Network": "graph.network",
@@ -51,10 +56,12 @@ _HOMES = {
     "edge_betweenness": "betweenness.tables",
     "graphlet_catalog": "graphlets.properties",
     "graphlet_counts": "graphlets.counts",
+    "match": "analysis.matching",
     "metrics": "analysis.metrics",
     "modularity": "analysis.modularity",
     "modularity_significance": "analysis.null_model",
     "orbit_counts": "graphlets.counts",
+    "read_cover": "inputs.groupings",
     "read_graph": "formats.read.networks",
     "read_network": "formats.read.networks",
     "read_partition": "inputs.groupings",

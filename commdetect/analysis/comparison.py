@@ -16,6 +16,7 @@ from commdetect.graph.network import Network
 from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.methods.registry import METHODS, Method, chosen_methods
 from commdetect.results.agreement import agreement
+from commdetect.results.communities import Communities
 from commdetect.results.grouping import Grouping, Memberships, as_partition, is_labelled, locate, memberships
 from commdetect.results.partition import Partition
 
@@ -161,19 +162,25 @@ def _named(network: Network, given: Any) -> list[tuple[str, Grouping]]:
     """Tell one grouping from several by whether its first entry is a community."""
     if given is None:
         return []
-    if isinstance(given, Partition):
+    if isinstance(given, Communities):
         return [(given.method, given)]
     if is_labelled(given):
         return [("given", given)]
     if isinstance(given, Mapping):
         is_several = all(isinstance(value, Partition) or not isinstance(value, Hashable) for value in given.values())
+        is_several = is_several and not any(_is_community(network, value) for value in given.values())
         return [(str(name), value) for name, value in given.items()] if is_several else [("given", given)]
     entries = list(given)
-    if entries and not isinstance(entries[0], Partition | Mapping) and not is_labelled(entries[0]):
-        member = next(iter(entries[0]), None)
-        if isinstance(member, Hashable) and member in network.positions:
-            entries = [entries]
+    if entries and _is_community(network, entries[0]):
+        entries = [entries]
     return [(getattr(entry, "method", "given"), entry) for entry in entries]
+
+
+def _is_community(network: Network, entry: Any) -> bool:
+    if isinstance(entry, Communities | Mapping) or is_labelled(entry):
+        return False
+    member = next(iter(entry), None)
+    return isinstance(member, Hashable) and member in network.positions
 
 
 def _check(network: Network, methods: list[Method], has_outside: bool, samples: int | None) -> None:

@@ -40,11 +40,18 @@ def metrics(
     division = None if partition is None else as_partition(network, partition)
     nodes = _NodeMetrics(network if division is None else division.community_network(), paths, threads)
     if per_node:
-        community: Table = {} if division is None else {"community": division.labels}
-        return {"node": network.node_column()} | community | nodes.table()
+        if division is None:
+            return {"node": network.node_column()} | nodes.table()
+        whole: Table = {"whole_degree": network.degrees, **division.label_column(division.labels)}
+        return {"node": network.node_column(), "community": division.labels, **nodes.table(), **whole}
     if division is not None and per_community:
         groups = _Groups(division.labels, len(division.sizes))
-        return {"community": np.arange(groups.count)} | nodes.summary(groups) | _boundaries(division)
+        return (
+            {"community": np.arange(groups.count)}
+            | nodes.summary(groups)
+            | _boundaries(division)
+            | division.label_column()
+        )
     return nodes.summary(_Groups.whole(network))
 
 

@@ -44,4 +44,5 @@ def community_shares(partition: Partition, resolution: float) -> Table:
         "edges": inside.astype(np.int64) if network.weights is None else network.unscaled(inside),
         "expected_edges": network.unscaled(expected),
         "modularity": objective.value(inside, expected),
+        **partition.label_column(),
     }

@@ -11,23 +11,24 @@ from commdetect.core.errors import UsageError
 from commdetect.formats.write.files import OutputFiles
 from commdetect.graph.network import Network, refuse_lengths
 from commdetect.inputs.graphs import Graph, Reading, as_network
+from commdetect.inputs.groupings import Listed, as_grouping
 from commdetect.methods.multilevel.leiden import leiden
 from commdetect.pictures.by_type import picture_of
 from commdetect.pictures.style import Picture
-from commdetect.results.grouping import Grouping, as_partition
+from commdetect.results.cover import Cover
 from commdetect.results.partition import Partition
 
 
 def draw(
     graph: Graph,
-    partition: "Grouping | None" = None,
+    partition: "Listed | None" = None,
     path: str | PathLike[str] | None = None,
     *,
     seed: int = 0,
     threads: int | None = None,
     **reading: Unpack[Reading],
 ) -> Picture:
-    """A matplotlib figure of the network, coloured by `partition` or else by the communities that Leiden finds.
+    """A matplotlib figure of the network, coloured by a partition or a cover, or else by what Leiden finds.
 
     It is also saved if there is a `path`, which ends in .png, .svg or .pdf.
     """
@@ -39,9 +40,11 @@ def draw(
     if partition is None:
         partition = leiden(network, seed=seed, threads=threads)
     elif not (
-        isinstance(partition, Partition) and not any(reading.values()) and _is_same_graph(partition.network, network)
+        isinstance(partition, Partition | Cover)
+        and not any(reading.values())
+        and _is_same_graph(partition.network, network)
     ):
-        partition = as_partition(network, partition)
+        partition = as_grouping(network, partition)
     picture = picture_of(partition)
     if path is not None:
         with OutputFiles() as files, files.open(Path(path)) as stream:

@@ -10,6 +10,7 @@ from commdetect.cli.commands.betweenness import betweenness
 from commdetect.cli.commands.compare import compare
 from commdetect.cli.commands.draw import draw
 from commdetect.cli.commands.graphlets import graphlets
+from commdetect.cli.commands.match import match
 from commdetect.cli.commands.methods import method_command
 from commdetect.cli.commands.metrics import metrics
 from commdetect.cli.commands.modularity import modularity
@@ -22,6 +23,7 @@ COMMANDS: list[Command] = [
     metrics,
     graphlets,
     compare,
+    match,
     draw,
 ]
 

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,7 +12,7 @@ import typer
 
 from commdetect.cli.destinations import check_kind, result_stems
 from commdetect.cli.job import Job, Result
-from commdetect.cli.options import Reads, RunOptions, Writes
+from commdetect.cli.options import GroupingOptions, Reads, RunOptions, Writes
 from commdetect.cli.read_options import ReadOptions
 from commdetect.cli.terminal import listening, say
 from commdetect.core.choices import TABLE_FILES, OutputFormat
@@ -20,11 +21,10 @@ from commdetect.formats.write.files import OutputFiles, check_outputs
 
 Body = Callable[..., "Result | None"]
 
-_ONE_GRAPH = Annotated[str, typer.Argument(metavar="GRAPH", help="A network file, or - for standard input.")]
-_GRAPHS = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="GRAPH", help="A network file, or - for standard input. Several need --output-dir."),
-]
+_SHARED = ReadOptions, GroupingOptions, RunOptions
+_FILES = "A network file, or - for standard input."
+ONE_GRAPH = Annotated[str, typer.Argument(metavar="GRAPH", help=_FILES)]
+GRAPHS = Annotated[list[str] | None, typer.Argument(metavar="GRAPH", help=f"{_FILES} Several need --output-dir.")]
 
 
 @dataclass(frozen=True)
@@ -34,21 +34,25 @@ class Command:
     body: Body
     example: str
     outputs: tuple[str, ...]
-    batches: bool
+    graph: Any
+    """The annotation of the argument or option that names the graph."""
     needs_graph: bool
 
     @property
     def name(self) -> str:
         return self.body.__name__.replace("_", "-")
 
+    @property
+    def batches(self) -> bool:
+        return self.graph is GRAPHS
+
     def add_to(self, app: typer.Typer) -> None:
         def callback(**arguments: Any) -> None:
             self._run(arguments)
 
-        graphs = inspect.Parameter("graph", inspect.Parameter.KEYWORD_ONLY, annotation=_ONE_GRAPH)
-        if self.batches:
-            graphs = graphs.replace(annotation=_GRAPHS, default=graphs.empty if self.needs_graph else None)
-        parameters = [graphs, *_parameters(self.body)[1:], *_parameters(ReadOptions), *_parameters(RunOptions)]
+        default = inspect.Parameter.empty if self.needs_graph else None
+        graphs = inspect.Parameter("graph", inspect.Parameter.KEYWORD_ONLY, default=default, annotation=self.graph)
+        parameters = [graphs, *_parameters(self.body)[1:], *chain.from_iterable(map(_parameters, _SHARED))]
         parameters = [parameter for parameter in parameters if self.batches or parameter.name != "output_dir"]
         vars(callback)["__signature__"] = inspect.Signature(parameters)
         callback.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
@@ -67,18 +71,29 @@ class Command:
 
     def _run(self, arguments: dict[str, Any]) -> None:
         sources = _listed(arguments.pop("graph"))
-        reading, options = (_take(arguments, group) for group in (ReadOptions, RunOptions))
+        reading, grouping, options = (_take(arguments, group) for group in _SHARED)
         statuses: list[int] = []
         with listening(options.quiet), _reporting_failure(statuses):
+            self._refuse_idle(sources, reading, grouping, arguments)
             for source, its_options, its_arguments in self._plan(sources, options, arguments):
                 with _reporting_failure(statuses, source if options.output_dir else None), OutputFiles() as files:
-                    job = Job(source, reading, its_options, files)
+                    job = Job(source, reading, grouping, its_options, files)
                     if (result := self.body(job, **its_arguments)) is not None:
                         job.deliver(result)
                 if 2 in statuses:
                     break
         if statuses:
             raise typer.Exit(max(statuses))
+
+    def _refuse_idle(
+        self, sources: list[str], reading: ReadOptions, grouping: GroupingOptions, arguments: dict[str, Any]
+    ) -> None:
+        """No option is ever ignored."""
+        if not sources and (option := _first_given(reading)):
+            raise UsageError(f"{option} says how to read a graph, and there is no graph; add one, or drop it")
+        if not any(arguments[name] for name in self._marked(Reads)) and (option := _first_given(grouping)):
+            files = " or ".join([*(f"--{name}" for name in self._marked(Reads)), "--only"])
+            raise UsageError(f"{option} says how to read a file of communities; add one ({files}), or drop it")
 
     def _plan(
         self, sources: list[str], options: RunOptions, arguments: dict[str, Any]
@@ -116,10 +131,10 @@ class Command:
 
 
 def command(
-    example: str, outputs: tuple[str, ...] = TABLE_FILES, batches: bool = True, needs_graph: bool = True
+    example: str, outputs: tuple[str, ...] = TABLE_FILES, graph: Any = GRAPHS, needs_graph: bool = True
 ) -> Callable[[Body], Command]:
-    """Declare a command. `outputs` are the extensions that `-o` accepts; one with `batches` takes several graphs."""
-    return lambda body: Command(body, example, outputs, batches, needs_graph)
+    """Declare a command. `outputs` are the extensions that `-o` accepts."""
+    return lambda body: Command(body, example, outputs, graph, needs_graph)
 
 
 def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
@@ -128,6 +143,11 @@ def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
 
 def _take(arguments: dict[str, Any], group: Any) -> Any:
     return group(**{field.name: arguments.pop(field.name, field.default) for field in fields(group)})
+
+
+def _first_given(options: Any) -> str | None:
+    given = (field.name for field in fields(options) if getattr(options, field.name) != field.default)
+    return next((f"--{name.replace('_', '-')}" for name in given), None)
 
 
 def _listed(value: str | list[str] | None) -> list[str]:

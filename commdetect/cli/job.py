@@ -8,8 +8,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
 
-import commdetect
-from commdetect.cli.options import RunOptions
+from commdetect.cli.options import GroupingOptions, RunOptions
 from commdetect.cli.read_options import ReadOptions
 from commdetect.core.choices import OutputFormat
 from commdetect.core.errors import UsageError
@@ -19,9 +18,11 @@ if TYPE_CHECKING:
     from commdetect.core.table import Table
     from commdetect.graph.network import Network
     from commdetect.pictures.style import Picture
+    from commdetect.results.communities import Communities
+    from commdetect.results.grouping import Memberships
     from commdetect.results.partition import Partition
 
-Result: TypeAlias = "Table | Partition"
+Result: TypeAlias = "Table | Communities"
 
 
 def kind_of(path: Path) -> str:
@@ -30,15 +31,11 @@ def kind_of(path: Path) -> str:
     return "csv" if extension in ("", "txt") else extension
 
 
-def check_groups(groups: bool, files: object, remedy: str) -> None:
-    if groups and not files:
-        raise UsageError(f"--groups says that a file lists one community a line: drop it, or add {remedy}")
-
-
 @dataclass
 class Job:
     source: str | None
     reading: ReadOptions
+    grouping: GroupingOptions
     options: RunOptions
     files: OutputFiles
 
@@ -60,10 +57,19 @@ class Job:
         with connect(scheduler) as client:
             return run(self.network, client=client)
 
-    def given_partition(self, source: str | None, groups: bool, option: str = "--partition FILE") -> "Partition | None":
-        """The partition in a file that the user may have left out."""
-        check_groups(groups, source, option)
-        return None if source is None else commdetect.read_partition(source, self.network, groups)
+    def groupings(self, *sources: str) -> "list[Memberships]":
+        """What some files list, under the options for groupings."""
+        from commdetect.inputs.groupings import read_several
+        from commdetect.results.grouping import spelled_as
+
+        network, options = None if self.source is None else self.network, self.grouping
+        found = read_several(sources, network, options.groups, options.community_column or [])
+        return [spelled_as(network, each) for each in found] if options.strip_ids and network else found
+
+    def partition(self, source: str) -> "Partition":
+        from commdetect.results.grouping import partition_from
+
+        return partition_from(self.network, *self.groupings(source))
 
     def write(self, path: Path, result: object, kind: str | None = None) -> None:
         with self.files.open(path) as stream:

@@ -34,6 +34,22 @@ def option(text: str, *names: str, **settings: Any) -> Any:
 
 
 @dataclass(frozen=True)
+class GroupingOptions:
+    """How to read the files that group nodes."""
+
+    groups: Annotated[bool, option("A grouping file lists one community a line.", "--groups")] = False
+    community_column: Annotated[
+        list[str] | None,
+        option(
+            "The column of communities, in each file that has it; or repeat it, once for each file.", metavar="COLUMN"
+        ),
+    ] = None
+    strip_ids: Annotated[
+        bool, option("Match names between files without a common prefix (4932.) or versions (.9).", "--strip-ids")
+    ] = False
+
+
+@dataclass(frozen=True)
 class RunOptions:
     output: Annotated[
         Path | None,
@@ -49,5 +65,4 @@ class RunOptions:
 
 
 Samples = Annotated[int | None, option_for(SAMPLES)]
-Groups = Annotated[bool, Option("--groups", help="Partition files list one community a line.")]
 Plot = Annotated[Path | None, file_option("Also draw the result, as .png, .svg or .pdf."), Writes(PICTURE_FILES)]

@@ -55,7 +55,7 @@ class OutputFormat(Choice):
     JSON = "json"
 
 
-TABLE_FILES = ("csv", "tsv", "json", "xlsx")
-PARTITION_FILES = (*TABLE_FILES, "graphml", "gexf")
+TABLE_FILES = ("csv", "tsv", "json", "xlsx", "parquet")
+PARTITION_FILES = (*TABLE_FILES, "graphml", "gexf", "gmt")
 TREE_FILES = ("json", "nwk", "newick", "csv")
 PICTURE_FILES = ("png", "svg", "pdf")

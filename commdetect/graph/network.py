@@ -74,7 +74,10 @@ class Network:
 
     def derived(self, **changes: Any) -> "Network":
         """A network with some fields replaced by ones that are known to keep the rules, and so are not checked."""
-        return object.__new__(type(self))._adopt(self._fields()._replace(**changes))
+        network = object.__new__(type(self))._adopt(self._fields()._replace(**changes))
+        if "adjacency" in vars(self) and changes and changes.keys() <= {"weights", "lengths"}:
+            vars(network)["adjacency"] = self.adjacency
+        return network
 
     def __repr__(self) -> str:
         values = ", weighted" if self.weights is not None else ", with lengths" if self.lengths is not None else ""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from commdetect.core.choices import PICTURE_FILES, TABLE_FILES, TREE_FILES, Measure
+from commdetect.core.choices import PICTURE_FILES, TABLE_FILES, TREE_FILES, Measure, ObjectiveName
 from commdetect.core.errors import UsageError
 
 
@@ -64,7 +64,20 @@ SAMPLES = Setting("samples", int | None, None, "Estimate the scores from K rando
 SCHEDULER = Setting("scheduler", str | None, None, "Spread the roots over this Dask cluster.", "ADDRESS")
 MEASURE = Setting("measure", Measure, Measure.SHORTEST_PATH, "What a pair of nodes contributes to an edge.")
 RESOLUTION = Setting("resolution", float, 1.0, "Above 1 favours smaller communities, below 1 larger ones.", least=0)
-TRIALS = Setting("trials", int, 1, "Keep the best of N runs by modularity, and say how much they agreed.", "N", 1)
+TRIALS = Setting("trials", int, 1, "Keep the best of N runs, and say how much they agreed.", "N", 1)
+_MULTILEVEL = (
+    Setting(
+        "objective", ObjectiveName, ObjectiveName.MODULARITY, "What to maximise; cpm finds groups of a set density."
+    ),
+    Setting(
+        "resolution",
+        float | None,
+        None,
+        "Higher favours smaller communities. By default 1, and for cpm 0.3 times the mean weight.",
+        least=0,
+    ),
+    TRIALS,
+)
 _THRESHOLDS = (
     Setting("threshold", str, "mean", "Remove edges scoring this or more; best is by modularity.", "mean|best|NUMBER"),
     Setting("rounds", str, "1", "Repeat the pass on what is left; best is by modularity.", "N|best"),
@@ -113,14 +126,14 @@ _ENTRIES = [
         "multilevel.louvain",
         "Maximise modularity by the Louvain method.",
         "network.tsv --resolution 1.5 -o communities.csv",
-        (RESOLUTION, TRIALS),
+        _MULTILEVEL,
     ),
     Method(
         "leiden",
         "multilevel.leiden",
         "Maximise modularity by the Leiden method. A good first choice.",
         "network.tsv --weight score --trials 20 -o communities.csv",
-        (RESOLUTION, TRIALS),
+        _MULTILEVEL,
     ),
     Method(
         "label-propagation",
@@ -128,6 +141,20 @@ _ENTRIES = [
         "Let each node adopt its neighbours' commonest label until none would change.",
         "network.tsv --trials 10 -o communities.csv",
         (TRIALS,),
+    ),
+    Method(
+        "complexes",
+        "complexes",
+        "Find small, dense groups that may overlap, such as protein complexes. It needs no tuning.",
+        "string.tsv --weight combined_score -o complexes.csv",
+        (
+            Setting("min_size", int, 3, "Leave out smaller groups.", "N", 2),
+            Setting(
+                "min_support", float, 0.15, "Leave out groups that hold together less firmly, from 0 to 1.", least=0
+            ),
+        ),
+        result="Cover",
+        is_compared_by_default=False,
     ),
 ]
 METHODS = {method.name: method for method in _ENTRIES}

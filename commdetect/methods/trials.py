@@ -23,7 +23,14 @@ _USUAL_SWEEPS = 8
 
 
 def best_of_trials(
-    method: str, search: Search, objective: Objective, trials: int, seed: int, threads: int | None, **settings: object
+    method: str,
+    search: Search,
+    objective: Objective,
+    trials: int,
+    seed: int,
+    threads: int | None,
+    /,
+    **settings: object,
 ) -> Partition:
     """The first partition of the highest score. `settings` are recorded in it."""
     network = objective.network

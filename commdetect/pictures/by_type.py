@@ -3,8 +3,10 @@
 from functools import singledispatch
 
 from commdetect.pictures.communities import partition_picture
+from commdetect.pictures.covers import cover_picture
 from commdetect.pictures.style import Picture
 from commdetect.pictures.tree import tree_picture
+from commdetect.results.cover import Cover
 from commdetect.results.dendrogram import Dendrogram
 from commdetect.results.partition import Partition
 
@@ -16,4 +18,5 @@ def picture_of(result: object, *owner: Partition) -> Picture:
 
 
 picture_of.register(Partition, partition_picture)
+picture_of.register(Cover, cover_picture)
 picture_of.register(Dendrogram, tree_picture)

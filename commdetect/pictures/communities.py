@@ -11,7 +11,8 @@ from commdetect.pictures.maps import LEAST_NUMBERED, NodeMap, map_of
 from commdetect.pictures.palette import BLUE, GREY, HEX, INK, community_colours
 from commdetect.pictures.sheet import Sheet, dot
 from commdetect.pictures.style import KEY_HEIGHT, MAP_HEIGHT, PAGE_WIDTH, Picture, house_style
-from commdetect.pictures.text import number
+from commdetect.pictures.text import label, number
+from commdetect.results.communities import Communities
 from commdetect.results.partition import Partition
 from commdetect.results.threshold import ThresholdPartition
 
@@ -44,14 +45,22 @@ def title_of(partition: Partition) -> str:
     )
 
 
-def _key(sheet: Sheet, partition: Partition) -> None:
-    coloured, singles = np.count_nonzero(partition.sizes > 1), int(np.count_nonzero(partition.sizes == 1))
-    entries: dict[str, dict[str, Any]] = {}
+def community_key(grouping: Communities, otherwise: str) -> dict[str, dict[str, Any]]:
+    """The entries of a key to the colours, or a remark where there are too many for one."""
+    coloured = np.count_nonzero(grouping.sizes > 1)
     if coloured > GREY:
-        entries["Colours repeat" + "; #N marks community N" * int(partition.sizes[0] >= LEAST_NUMBERED)] = {}
-    elif coloured:
-        entries = {"Community": {}} | {str(community): dot(HEX[community]) for community in range(coloured)}
-    if singles:
+        return {otherwise: {}}
+    names = [label(grouping.name_of(community)) for community in range(coloured)]
+    # A zero-width space keeps apart two long names that were shortened alike.
+    entries = {name + "\u200b" * names[:at].count(name): dot(HEX[at]) for at, name in enumerate(names)}
+    return ({"Community": {}} if entries and grouping.names is None else {}) | entries
+
+
+def _key(sheet: Sheet, partition: Partition) -> None:
+    entries = community_key(
+        partition, "Colours repeat" + "; #N marks community N" * (partition.sizes >= LEAST_NUMBERED).any().item()
+    )
+    if singles := int(np.count_nonzero(partition.sizes == 1)):
         entries[counted(singles, "singleton")] = dot(HEX[GREY])
     sheet.key(entries, handlelength=0.8)
 

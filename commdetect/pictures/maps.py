@@ -4,9 +4,7 @@ A map can be painted in the colours of any partition of its network, which is ho
 """
 
 import numpy as np
-from matplotlib.collections import PatchCollection
 from matplotlib.colors import to_rgba
-from matplotlib.patches import Wedge
 
 from commdetect.core.arrays import Array, offsets_of, ranked
 from commdetect.core.reporting import counted
@@ -15,6 +13,7 @@ from commdetect.pictures.layout import NODE_RADIUS, community_links, disc_layout
 from commdetect.pictures.palette import GREY, HEX, INK, RGBA, ink_on
 from commdetect.pictures.sheet import SMALLEST_TEXT, Sheet, fitted, size_inside
 from commdetect.pictures.text import label, text_width
+from commdetect.results.communities import Communities
 from commdetect.results.partition import Partition
 
 MOST_NODES, MOST_EDGES = 6000, 100_000
@@ -74,7 +73,7 @@ class NodeMap:
     def name(self, sheet: Sheet, partition: Partition, colours: Array) -> None:
         """The best-connected node of each community comes first, then the others by degree."""
         if np.count_nonzero(partition.sizes > 1) > GREY:
-            self._number_communities(sheet, partition, colours)
+            self.number_communities(sheet, partition, colours)
         importance = self.network.degrees.astype(float)
         importance[_hubs(partition)[partition.sizes >= LEAST_NUMBERED]] += self.network.node_count
         self.name_by(sheet, self.radii, RGBA[colours[partition.labels]], importance)
@@ -97,10 +96,11 @@ class NodeMap:
         if self.is_crowded:
             sheet.discs(self.points[named], radii[named], fills[named], rim=INK)
 
-    def _number_communities(self, sheet: Sheet, partition: Partition, colours: Array) -> None:
+    def number_communities(self, sheet: Sheet, grouping: Communities, colours: Array) -> None:
         """Colours repeat, so they no longer tell which community is which."""
-        for community in np.flatnonzero(partition.sizes[:_LEADERS] >= LEAST_NUMBERED):
-            members, text = self.points[partition.labels == community], f"#{community}"
+        for community in np.flatnonzero(grouping.sizes[:_LEADERS] >= LEAST_NUMBERED).tolist():
+            members = self.points[grouping.rows.positions[grouping.rows.communities == community]]
+            text = "#" + label(grouping.name_of(community))
             outermost = members[(members[:, None] * _AROUND.conj()).real.argmax(axis=0)]
             places = outermost + _AROUND * (self.spacing / 2 + 5 + 3 * np.abs(_AROUND.real))
             sheet.write_clear(places, text, 6.5, color=RGBA[colours[community], :3] * 0.7, weight="bold")
@@ -141,21 +141,20 @@ class CommunityMap:
         counts = np.bincount(cells, minlength=len(self.centres) * len(HEX))[: len(self.centres) * len(HEX)]
         counts = counts.reshape(-1, len(HEX))
         sheet.discs(self.centres, self.radii, RGBA[counts.argmax(axis=1)])
-        slices = []
-        for centre, radius, shares in zip(self.centres, self.radii, counts, strict=True):
-            angles = 90 + 360 * offsets_of(shares) / shares.sum()
-            slices += [
-                Wedge((centre.real, centre.imag), radius, *angles[colour : colour + 2], fc=HEX[colour], lw=0)
-                for colour in np.flatnonzero(shares)
-                if colour != shares.argmax()
-            ]
-        sheet.axes.add_collection(PatchCollection(slices, match_original=bool(slices), zorder=2), autolim=False)
+        stops, totals = counts.cumsum(axis=1), counts.sum(axis=1, keepdims=True)
+        discs, fills = np.nonzero((counts > 0) & (np.arange(len(HEX)) != counts.argmax(axis=1)[:, None]))
+        turns = (((stops - counts) / totals)[discs, fills], (stops / totals)[discs, fills])
+        sheet.wedges(self.centres[discs], self.radii[discs], *turns, RGBA[fills])
 
     def name(self, sheet: Sheet, partition: Partition, colours: Array) -> None:
         """Each disc gets as much as fits of its number, its size and its best-connected node."""
         hubs, inks = partition.network.nodes[_hubs(partition)], ink_on(RGBA[colours[: len(self.centres)]])
         for community, (centre, radius) in enumerate(zip(self.centres, self.radii, strict=True)):
-            lines = [str(community), counted(partition.sizes[community], "node"), f"hub {label(hubs[community])}"]
+            lines = [
+                label(partition.name_of(community)),
+                counted(partition.sizes[community], "node"),
+                f"hub {label(hubs[community])}",
+            ]
             while lines and (size := min(1.9 * radius / _diagonal(lines), 8)) < SMALLEST_TEXT:
                 lines.pop()
             for row, line in enumerate(lines):

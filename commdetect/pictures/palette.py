@@ -5,6 +5,7 @@ from matplotlib.colors import to_rgba_array
 
 from commdetect.core.arrays import Array
 from commdetect.pictures.points import sums
+from commdetect.results.communities import Communities
 from commdetect.results.partition import Partition
 
 HEX = (
@@ -25,10 +26,10 @@ def ink_on(colours: Array) -> list[str]:
     return ["white" if light < 0.5 else INK for light in colours[:, :3] @ [0.3, 0.59, 0.11]]
 
 
-def community_colours(partition: Partition, points: Array, inherited: Array | None = None) -> Array:
+def community_colours(grouping: Communities, points: Array, inherited: Array | None = None) -> Array:
     """A colour for each community. Once all are in use, it takes the one whose nearest user is farthest away."""
-    sizes = partition.sizes
-    centres = sums(partition.labels, points) / sizes
+    sizes = grouping.sizes
+    centres = sums(grouping.rows.communities, points[grouping.rows.positions]) / sizes
     colours = np.where(sizes == 1, GREY, _UNSET if inherited is None else inherited)
     unset = np.flatnonzero(colours == _UNSET)
     colours[unset[unset >= _MOST_CHOSEN_BY_PLACE]] = unset[unset >= _MOST_CHOSEN_BY_PLACE] % GREY

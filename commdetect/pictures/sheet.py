@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import EllipseCollection, LineCollection
+from matplotlib.collections import EllipseCollection, LineCollection, PolyCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 
@@ -20,6 +20,7 @@ UPRIGHT: dict[str, Any] = {"rotation": 90, "rotation_mode": "anchor", "va": "cen
 """The style of text that reads upwards."""
 _LINE_HEIGHT = 1.1
 _MOST_VECTOR_LINES = 20_000
+_POINTS_AN_ARC = 32
 _MOST_NAMES_TRIED = 600
 _BACKING = {"boxstyle": "round,pad=0.08,rounding_size=0.3", "facecolor": "white", "alpha": 0.78, "linewidth": 0}
 _SHARE_THAT_MAY_HIDE = 0.03
@@ -61,6 +62,15 @@ class Sheet:
         discs.set(facecolor=colours, edgecolor=rim, linewidth=min(radii.mean() / 6, 0.7) if len(radii) else 0)
         self.axes.add_collection(discs, autolim=False)
         self._discs = np.vstack([self._discs, _boxes(centres, 0.8 * radii * (1 + 1j))])
+
+    def wedges(self, centres: Array, radii: Array, starts: Array, stops: Array, colours: Any) -> None:
+        """Slices of discs, between two shares of a turn from the top."""
+        turns = np.linspace(starts, stops, _POINTS_AN_ARC, axis=1)
+        arcs = centres[:, None] + radii[:, None] * 1j * np.exp(2j * np.pi * turns)
+        corners = pairs(np.column_stack([centres, arcs]))
+        self.axes.add_collection(
+            PolyCollection(list(corners), facecolors=colours, linewidths=0, zorder=2), autolim=False
+        )
 
     def write(self, point: complex, text: str, size: float, **style: Any) -> None:
         """Centre a text on a point, whatever is there."""
@@ -124,7 +134,12 @@ class Sheet:
         """A row of texts, each after a sample in the given line style."""
         samples = [Line2D([], [], **(style or {"linestyle": ""})) for style in entries.values()]
         spacing = {"handlelength": handlelength, "handletextpad": 0.5, "columnspacing": 1.0, "borderpad": 0}
-        self.axes.legend(samples, list(entries), loc="center", ncols=max(len(entries), 1), **spacing)
+        rows = 1 + (7 * sum(text_width(text) + 2.5 for text in entries) > self._size.real)
+        layout: dict[str, Any] = {
+            "ncols": max(-(-len(entries) // rows), 1),
+            "fontsize": 7 if rows == 1 else SMALLEST_TEXT,
+        }
+        self.axes.legend(samples, list(entries), loc="center", labelspacing=0.3, **layout, **spacing)
 
 
 def size_inside(radii: Array, names: Sequence[object]) -> float:

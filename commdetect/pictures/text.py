@@ -12,7 +12,6 @@ _EAST_ASIAN_FONTS = (
     *("Noto Sans CJK JP", "Noto Sans CJK SC", "WenQuanYi Zen Hei", "Droid Sans Fallback"),
     *("Arial Unicode MS", "Hiragino Sans", "Microsoft YaHei", "Malgun Gothic"),
 )
-_LONGEST_LABEL = 24
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -33,10 +32,10 @@ def legible(name: object) -> str:
     )
 
 
-def label(name: object) -> str:
+def label(name: object, longest: int = 24) -> str:
     """A name for a figure. A long one loses its middle, since identifiers often differ only at the end."""
     text = legible(name)
-    return text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 9]}…{text[-8:]}"
+    return text if len(text) <= longest else f"{text[: longest - 9]}…{text[-8:]}"
 
 
 def text_width(text: str) -> float:

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from commdetect.core.arrays import Array
+from commdetect.core.arrays import Array, offsets_of
+
+_DEVIATIONS = 12
 
 
 class Agreement(NamedTuple):
@@ -37,3 +39,33 @@ def agreement(first: Array, second: Array) -> Agreement:
 def _entropy(sizes: Array) -> float:
     shares = sizes / sizes.sum()
     return float(-(shares * np.log(shares)).sum())
+
+
+def adjusted_mutual_information(first: Array, second: Array) -> float:
+    """Mutual information beyond chance, over the most that the mean entropy allows (Vinh, Epps and Bailey 2010)."""
+    nmi, sizes = agreement(first, second).nmi, [sizes[sizes > 0] for sizes in map(np.bincount, (first, second))]
+    if nmi == 1:
+        return 1.0
+    entropy, expected = (_entropy(sizes[0]) + _entropy(sizes[1])) / 2, _expected_information(*sizes)
+    return (nmi * entropy - expected) / (entropy - expected)
+
+
+def _expected_information(first_sizes: Array, second_sizes: Array) -> float:
+    """Over the hypergeometric overlaps of each two sizes. Those too far from the mean to add anything are left out."""
+    from scipy.special import gammaln
+
+    total, expected = int(first_sizes.sum()), 0.0
+    logs = gammaln(np.arange(total + 1) + 1)  # of factorials
+    others, other_counts = np.unique(second_sizes, return_counts=True)
+    for size, count in zip(*np.unique(first_sizes, return_counts=True), strict=True):
+        means = size * others / total
+        reach = _DEVIATIONS * (np.sqrt(means) + 2)
+        least = np.maximum(np.maximum(size + others - total, means - reach), 1).astype(np.int64)
+        lengths = (np.minimum(np.minimum(size, others), means + reach).astype(np.int64) - least + 1).clip(0)
+        shared = np.arange(lengths.sum()) + np.repeat(least - offsets_of(lengths)[:-1], lengths)
+        other = others.repeat(lengths)
+        ways = logs[size] + logs[other] + logs[total - size] + logs[total - other] - logs[total]
+        ways -= logs[shared] + logs[size - shared] + logs[other - shared] + logs[total - size - other + shared]
+        terms = shared / total * np.log(total * shared / (size * other)) * np.exp(ways)
+        expected += float(count * (terms * other_counts.repeat(lengths)).sum())
+    return expected

@@ -1,4 +1,4 @@
-"""From the many ways in which callers group nodes to a checked `Partition`."""
+"""From the many ways in which callers group nodes to a checked `Partition` or `Cover`."""
 
 import os
 from collections.abc import Hashable, Iterable, Mapping
@@ -10,15 +10,18 @@ import numpy as np
 
 from commdetect.core.arrays import Array
 from commdetect.core.errors import InputError, some_of
-from commdetect.core.reporting import counted
+from commdetect.core.reporting import counted, log
 from commdetect.graph.network import Network
 from commdetect.graph.node_order import in_node_order
+from commdetect.results.communities import Communities
+from commdetect.results.cover import Cover
 from commdetect.results.partition import Partition
+from commdetect.results.shared_names import Side, positions_among
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Grouping: TypeAlias = "Partition | Mapping[Hashable, Hashable] | Iterable[Iterable[Hashable]] | pd.DataFrame"
+Grouping: TypeAlias = "Partition | Cover | Mapping[Hashable, Hashable] | Iterable[Iterable[Hashable]] | pd.DataFrame"
 
 _FORMS = "a Partition, a mapping from node to community, sets of nodes, or a DataFrame with node and community columns"
 
@@ -44,7 +47,7 @@ def as_partition(network: Network, grouping: Grouping) -> Partition:
         if grouping.network is network:
             return grouping
         if np.array_equal(grouping.network.nodes, network.nodes):
-            return Partition(network, grouping.labels)
+            return Partition(network, grouping.labels, grouping.method, grouping.parameters, names=grouping.names)
     return partition_from(network, memberships(grouping))
 
 
@@ -57,24 +60,25 @@ def memberships(grouping: Any) -> Memberships:
     """What a `Grouping` lists."""
     if isinstance(grouping, Memberships):
         return grouping
-    if isinstance(grouping, Partition):
-        nodes = grouping.network.nodes.tolist()
-        return Memberships(nodes, grouping.labels, method=grouping.method, parameters=grouping.parameters)
+    if isinstance(grouping, Communities):
+        (positions, labels), support = grouping.rows, getattr(grouping, "support", None)
+        nodes, names = grouping.network.nodes[positions].tolist(), list(grouping.names or ())
+        return Memberships(nodes, labels, names or None, support, grouping.method, grouping.parameters)
     if isinstance(grouping, str | os.PathLike):
         raise TypeError(f"expected {_FORMS}, not a file name; see read_partition")
     if is_labelled(grouping):
         return _from_pandas(grouping)
-    names = None
+    own_names = None
     if isinstance(grouping, Mapping):
         if set(map(type, grouping.values())).isdisjoint((set, list)):
             return _numbered(list(grouping), list(grouping.values()))
-        names, grouping = list(grouping), grouping.values()
+        own_names, grouping = list(grouping), grouping.values()
     groups = list(grouping)
     if not all(issubclass(kind, Iterable) for kind in set(map(type, groups))):
         raise TypeError(f"expected {_FORMS}; pair a row of labels with its nodes, as in dict(zip(nodes, labels))")
     groups = [group if hasattr(group, "__len__") else list(group) for group in groups]
     numbers = np.repeat(np.arange(len(groups)), list(map(len, groups)))
-    return Memberships(list(chain.from_iterable(groups)), numbers, names)
+    return Memberships(list(chain.from_iterable(groups)), numbers, own_names)
 
 
 def _from_pandas(labelled: Any) -> Memberships:
@@ -124,6 +128,8 @@ def partition_from(network: Network, listed: Memberships) -> Partition:
             "and in different communities; a partition is needed here, with each node in one",
             listed.source,
         )
+    if listed.support is not None and not listings.all():
+        raise InputError("this grouping is a cover, which leaves nodes out; a partition is needed here", listed.source)
     faults = {
         "not in the graph": [nodes[row] for row in np.flatnonzero(positions < 0)],
         "listed more than once": network.nodes[listings > 1].tolist(),
@@ -131,4 +137,39 @@ def partition_from(network: Network, listed: Memberships) -> Partition:
     }
     if found := [f"{counted(len(bad), 'node')} {fault} ({some_of(bad)})" for fault, bad in faults.items() if bad]:
         raise InputError(f"{'; '.join(found)}. A partition must list each node of the graph once", listed.source)
-    return Partition(network, labels[:-1], listed.method, listed.parameters)
+    return Partition(network, labels[:-1], listed.method, listed.parameters, names=listed.names)
+
+
+def partition_or_cover(network: Network, listed: Memberships) -> Partition | Cover:
+    """For what can use either. Groups that overlap, have a support or leave nodes out are a cover.
+
+    A cover may name nodes beyond the graph, as a catalogue does. Any other grouping that does belongs to another graph.
+    """
+    positions = locate(network, listed.nodes)
+    known = positions >= 0
+    is_cover = (
+        listed.support is not None or len(set(listed.nodes)) < len(listed.nodes) or ".gmt" in (listed.source or "")
+    )
+    is_exact = known.all() and (np.bincount(positions, minlength=network.node_count) == 1).all()
+    if (is_exact and listed.support is None) or not (is_cover or known.all()):
+        return partition_from(network, listed)
+    source = listed.source or "the grouping"
+    if not known.all():
+        positions_among(Side(network.nodes.tolist(), "the graph"), Side(listed.nodes, source), strip_ids=False)
+        unknown = list(dict.fromkeys(compress(listed.nodes, (~known).tolist())))
+        log.info(f"{source}: left out {counted(len(unknown), 'node')} not in the graph ({some_of(unknown, 3)})")
+    elif not is_cover:
+        log.warning(f"warning: {source} lists only {len(positions):,} of {counted(network.node_count, 'node')}")
+    rows = positions[known], listed.groups[known]
+    return Cover(network, *rows, listed.support, listed.method, listed.parameters, names=listed.names)
+
+
+def spelled_as(network: Network, listed: Memberships) -> Memberships:
+    """The grouping with the network's own name for each node that matches once ids are stripped."""
+    nodes = network.nodes.tolist()
+    found = positions_among(
+        Side(nodes, "the graph"), Side(listed.nodes, listed.source or "the grouping"), strip_ids=True
+    )
+    return replace(
+        listed, nodes=[name if at < 0 else nodes[at] for name, at in zip(listed.nodes, found.tolist(), strict=True)]
+    )

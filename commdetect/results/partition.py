@@ -1,35 +1,29 @@
 """A division of a network's nodes into communities."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice, repeat
 from math import nan
 from numbers import Real
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-from commdetect.core.arrays import Array, frozen, making_many_objects, stable_order
+from commdetect.core.arrays import Array, frozen, stable_order
 from commdetect.core.errors import InputError
 from commdetect.core.reporting import counted
-from commdetect.core.table import Table, to_frame
 from commdetect.graph.network import Network
 from commdetect.graph.rules import indices
+from commdetect.results.communities import Communities, Rows
 from commdetect.results.objectives import Modularity, Objective
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-Members = TypeVar("Members")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Partition:
+class Partition(Communities):
     """The communities that `method` found in `network`.
 
     `labels` gives each node's community. Any integers from 0 may be passed; they are renumbered so that the largest
-    community comes first, and among equals the one with the first node.
+    community comes first, and among equals the one with the first node. `names` go by the integers passed.
     """
 
     network: Network
@@ -37,23 +31,25 @@ class Partition:
     method: str = "given"
     parameters: Mapping[str, Any] = field(default_factory=dict)
     details: Mapping[str, Callable[[], Any]] = field(default_factory=dict, kw_only=True)
-    """What else the method can tell, such as its `edges`. Each is made on demand, and is an attribute too."""
+    names: Sequence[Any] | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         labels = indices(self.labels, "labels")
         if len(labels) != self.network.node_count:
             raise InputError(f"there are {len(labels):,} labels for {counted(self.network.node_count, 'node')}")
-        object.__setattr__(self, "labels", frozen(_renumbered(labels), np.int32))
+        numbers, firsts = _renumbered(labels)
+        object.__setattr__(self, "labels", frozen(numbers, np.int32))
+        self._keep_names(labels[firsts])
 
-    def __getattr__(self, name: str) -> Any:
-        """A detail, with a table as a DataFrame."""
-        if name not in vars(self).get("details", ()):
-            raise AttributeError(f"this Partition has no {name!r}")
-        detail = self.details[name]()
-        return to_frame(detail) if isinstance(detail, dict) else detail
+    @cached_property
+    def rows(self) -> Rows:
+        order = stable_order(self.labels)
+        return Rows(order, self.labels[order])
 
-    def __repr__(self) -> str:
-        return f"<Partition by {self.method}: {self.summary()}>"
+    @cached_property
+    def membership(self) -> dict[Hashable, int]:
+        """Each node's community."""
+        return dict(zip(self.network.nodes.tolist(), self.labels.tolist(), strict=True))
 
     @cached_property
     def sizes(self) -> Array:
@@ -97,34 +93,15 @@ class Partition:
         """Modularity at resolution 1, with the network's weights if it has any; NaN without edges."""
         return self.score(Modularity(self.network))
 
-    @cached_property
-    def communities(self) -> list[set[Hashable]]:
-        return self._grouped(set)
-
-    def members(self) -> list[list[Hashable]]:
-        """Each community's nodes, in node order."""
-        return self._grouped(list)
-
-    def _grouped(self, collect: Callable[[Iterator[Hashable]], Members]) -> list[Members]:
-        nodes = iter(self.network.nodes[stable_order(self.labels)].tolist())
-        with making_many_objects():
-            return list(map(collect, map(islice, repeat(nodes), self.sizes.tolist())))
-
     def community_network(self) -> Network:
         """All the nodes, and only the edges inside communities."""
         return self.network.keep_edges(self.inside_edges)
 
-    def table(self) -> Table:
-        order = stable_order(self.labels)
-        return {"node": self.network.node_column(order), "community": self.labels[order]}
-
-    def to_frame(self) -> "pd.DataFrame":
-        """The `node,community` table that the commands print."""
-        return to_frame(self.table())
-
     def summary(self, resolution: float | None = None) -> str:
         """The headline, which also gives the modularity at `resolution`, or at the one that the method used."""
         count = counted(len(self.sizes), "community", "communities")
+        if self.parameters.get("objective") == "cpm":
+            count += f" by CPM at resolution {self.parameters.get('resolution', nan):g}"
         if not self.network.edge_count:
             return f"{count}, modularity undefined without edges"
         resolution = next(each for each in (resolution, self.resolution, 1) if each is not None)
@@ -133,7 +110,8 @@ class Partition:
         return f"{count}, modularity {usual:.4f}" + (f" ({asked:.4f} at resolution {resolution:g})" * (resolution != 1))
 
 
-def _renumbered(labels: Array) -> Array:
+def _renumbered(labels: Array) -> tuple[Array, Array]:
+    """The new labels, and each community's first node."""
     if labels.max(initial=0) > 2 * len(labels):
         labels = np.unique(labels, return_inverse=True)[1]
     sizes = np.bincount(labels)
@@ -141,5 +119,6 @@ def _renumbered(labels: Array) -> Array:
     np.minimum.at(firsts, labels, np.arange(len(labels)))
     used = np.flatnonzero(sizes)
     numbers = np.empty(len(sizes), np.int32)
-    numbers[used[np.argsort(firsts[used] - (sizes[used] << 32))]] = np.arange(len(used))
-    return numbers[labels]
+    used = used[np.argsort(firsts[used] - (sizes[used] << 32))]
+    numbers[used] = np.arange(len(used))
+    return numbers[labels], firsts[used]

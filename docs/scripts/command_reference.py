@@ -3,11 +3,17 @@
 from typer.main import get_command
 
 from commdetect.cli.app import COMMANDS, app
-from commdetect.cli.options import RunOptions
+from commdetect.cli.options import GroupingOptions, RunOptions
 from commdetect.cli.read_options import ReadOptions
-from commdetect.core.choices import InputFormat, Measure, Merge, OutputFormat
+from commdetect.core.choices import InputFormat, Measure, Merge, ObjectiveName, OutputFormat
 
-CHOICES = {"measure": Measure, "merge": Merge, "input_format": InputFormat, "format": OutputFormat}
+CHOICES = {
+    "measure": Measure,
+    "merge": Merge,
+    "input_format": InputFormat,
+    "format": OutputFormat,
+    "objective": ObjectiveName,
+}
 
 
 def table(parameters: list) -> str:
@@ -21,7 +27,11 @@ def table(parameters: list) -> str:
 
 
 def reference() -> str:
-    groups = {"Reading the graph": ReadOptions.__annotations__, "Output and running": RunOptions.__annotations__}
+    groups = {
+        "Reading the graph": ReadOptions.__annotations__,
+        "Reading groupings": GroupingOptions.__annotations__,
+        "Output and running": RunOptions.__annotations__,
+    }
     shared = {name for names in groups.values() for name in names}
     parts = [
         "# Commands",

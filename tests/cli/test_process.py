@@ -106,7 +106,7 @@ def test_standard_output_by_name_is_appended_to(process, tmp_path):
     [
         ("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))", "s.csv: cannot be written"),
         (
-            "import numpy, commdetect.formats.write.results as w; w._write_delimited = lambda *_: numpy.ones(2**55)",
+            "import numpy, commdetect.formats.write.tables as w; w._write_delimited = lambda *_: numpy.ones(2**55)",
             "out of memory",
         ),
     ],

@@ -42,7 +42,16 @@ def test_weighted_modularity_of_groups_on_lines(cli):
 
 def test_the_null_model_adds_its_columns(cli):
     (row,) = cli("modularity", "g.txt", "p.csv", "--null-model", 20).rows
-    assert list(row) == ["communities", "modularity", "coverage", "null_mean", "null_sd", "z_score", "p_value"]
+    assert list(row) == [
+        "communities",
+        "modularity",
+        "coverage",
+        "null_mean",
+        "null_sd",
+        "z_score",
+        "p_value",
+        "null_resolution",
+    ]
     assert 0 < float(row["null_mean"]) < float(row["modularity"])
 
 

@@ -14,7 +14,8 @@ import pytest
 from commdetect import InputError, Network, Partition, read_network, read_partition
 from commdetect.core.choices import PARTITION_FILES, TABLE_FILES
 from commdetect.core.table import NodeColumn
-from commdetect.formats.write.results import write_partition, write_table
+from commdetect.formats.write.groupings import write_grouping
+from commdetect.formats.write.tables import write_table
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "120"))
 TABLE = {
@@ -123,7 +124,7 @@ def test_partition_as_json():
     partition = Partition(
         Network.from_networkx(nx.Graph(["ab", "cd", "de"])), np.array([0, 0, 1, 1, 1]), "leiden", {"seed": np.int64(3)}
     )
-    assert json.loads(written(write_partition, partition, "json")) == {
+    assert json.loads(written(write_grouping, partition, "json")) == {
         "format_version": 1,
         "method": "leiden",
         "parameters": {"seed": 3},
@@ -138,7 +139,7 @@ def test_partition_as_json():
 def test_other_programs_read_our_graphs(saved, kind, read, role):
     graph = nx.Graph([("<a>", 'b"&', {role: 0.1}), ('b"&', "c", {role: 2.0})])
     partition = Partition(Network.from_networkx(graph, **{role: role}), np.array([0, 0, 1]))
-    path = saved(written(write_partition, partition, kind), f"g.{kind}")
+    path = saved(written(write_grouping, partition, kind), f"g.{kind}")
     assert nx.get_node_attributes(read(path), "community") == {"<a>": 0, 'b"&': 0, "c": 1}
     assert nx.get_edge_attributes(read(path), role) == nx.get_edge_attributes(graph, role)
     assert nx.utils.graphs_equal(read_network(path, **{role: role}).to_networkx(), graph)
@@ -161,10 +162,12 @@ def test_any_names_read_back(saved, kind):
         network = partition.network
         if kind in ("graphml", "gexf") and "\x1b" in "".join(network.nodes):
             with pytest.raises(InputError, match="XML cannot hold"):
-                written(write_partition, partition, kind)
+                written(write_grouping, partition, kind)
             continue
-        path = saved(written(write_partition, partition, kind), f"p.{kind}")
+        path = saved(written(write_grouping, partition, kind), f"p.{kind}")
         assert read_partition(path, network).communities == partition.communities, seed
+        if kind == "gmt":
+            continue
         if kind in TABLE_FILES:
             ends = map(network.node_column, (network.sources, network.targets))
             edges = dict(zip(("source", "target"), ends, strict=True)) | {"betweenness": np.ones(network.edge_count)}

@@ -1,10 +1,13 @@
 """What Louvain, Leiden and label propagation promise beyond the contract of all methods."""
 
 import logging
+import math
+import random
 from collections import Counter
 from contextlib import nullcontext
 from itertools import combinations
 
+import igraph
 import networkx as nx
 import numpy as np
 import pytest
@@ -13,6 +16,7 @@ import commdetect
 from commdetect.core import reporting
 from commdetect.core.errors import UsageError
 from commdetect.kernels.moving import levels
+from commdetect.results.objectives import ConstantPotts
 from tests.graphs import parsed, random_graph, with_values
 
 OPTIMISERS = [commdetect.louvain, commdetect.leiden]
@@ -135,3 +139,32 @@ def test_a_single_trial_shows_progress(method):
     finally:
         reporting.display.reset(token)
     assert len(shares) > 2 and min(shares) > 0 and sum(shares) < 1
+
+
+@pytest.mark.parametrize("method", OPTIMISERS)
+def test_cpm_has_no_resolution_limit(method):
+    graph = nx.ring_of_cliques(60, 5)
+    assert len(method(graph)) < 60 and method(graph, objective="cpm").sizes.tolist() == [5] * 60
+
+
+@pytest.mark.parametrize("method", OPTIMISERS)
+@pytest.mark.parametrize("unit", [1e-300, 1, 7, 1e300])
+def test_cpms_resolution_is_in_the_units_of_the_weights(method, unit):
+    graph = with_values(nx.complete_graph(5), "w", [unit])
+    counts = [len(method(graph, objective="cpm", resolution=share * unit, weight="w")) for share in (0.99, 1.01)]
+    assert counts == [1, 5]
+    assert method(graph, objective="cpm", weight="w").parameters["resolution"] == pytest.approx(0.3 * unit, abs=0)
+
+
+@pytest.mark.parametrize("resolution", [0.05, 0.3, 1])
+def test_cpm_scores_as_well_as_igraphs(resolution, clustered):
+    graph = with_values(clustered, "w", [0.2, 1, 3])
+    random.seed(0)
+    rival = igraph.Graph.from_networkx(graph).community_leiden("CPM", "w", resolution)
+
+    def score(groups):
+        return sum(graph.subgraph(group).size("w") - resolution * math.comb(len(group), 2) for group in groups)
+
+    ours = commdetect.leiden(graph, objective="cpm", resolution=resolution, weight="w")
+    assert ours.score(ConstantPotts(ours.network, resolution)) == pytest.approx(score(ours))
+    assert score(ours) >= 0.99 * score(rival)

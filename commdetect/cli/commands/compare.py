@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from commdetect.cli.command import command
-from commdetect.cli.job import Job, check_groups
-from commdetect.cli.options import Groups, Reads, Samples, Writes, file_option
+from commdetect.cli.job import Job
+from commdetect.cli.options import Reads, Samples, Writes, file_option
 from commdetect.cli.report import write_report
 from commdetect.core.reporting import log
 from commdetect.methods.registry import COMPARABLE, chosen_methods
@@ -24,7 +24,6 @@ def compare(
     ] = None,
     partition: Annotated[list[str] | None, file_option("Add a row for an outside result. Repeatable."), Reads()] = None,
     truth: Annotated[str | None, file_option("Known groups; adds each row's NMI and ARI with them."), Reads()] = None,
-    groups: Groups = False,
     samples: Samples = None,
     agreement: Annotated[Path | None, file_option("Also write the NMI and ARI of each pair of rows."), Writes()] = None,
     shapes: Annotated[Path | None, file_option("Also write each row's communities by shape."), Writes()] = None,
@@ -34,13 +33,16 @@ def compare(
 ) -> "Table":
     """Run the six methods, and compare their modularity and the cohesion of their community networks."""
     from commdetect.analysis.comparison import Comparison, Truth
-    from commdetect.inputs.groupings import read_memberships, read_partition
+    from commdetect.results.grouping import partition_from
 
     chosen = [method.name for method in chosen_methods(methods)]
-    check_groups(groups, partition or truth, "--partition FILE or --truth FILE")
     network, options = job.network, job.options
-    outside = [("stdin" if path == "-" else path, read_partition(path, network, groups)) for path in partition or ()]
-    known = None if truth is None else Truth.of(network, read_memberships(truth, network, groups=groups))
+    listed = job.groupings(*partition or (), *[truth] if truth else ())
+    known = Truth.of(network, listed.pop()) if truth else None
+    outside = [
+        ("stdin" if path == "-" else path, partition_from(network, each))
+        for path, each in zip(partition or (), listed, strict=True)
+    ]
     comparison = Comparison.run(network, chosen, outside, known, samples, options.seed, options.threads)
     if agreement:
         job.write(agreement, comparison.agreement_table())
@@ -48,7 +50,14 @@ def compare(
         job.write(shapes, comparison.shapes_table())
     if report:
         write_report(
-            job, comparison, report, methods=methods, partition=partition, truth=truth, groups=groups, samples=samples
+            job,
+            comparison,
+            report,
+            methods=methods,
+            partition=partition,
+            truth=truth,
+            samples=samples,
+            **vars(job.grouping),
         )
     log.info(comparison.headline())
     return comparison.summary_table()

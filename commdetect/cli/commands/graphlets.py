@@ -7,8 +7,7 @@ from typer import Option
 
 from commdetect.cli.command import command
 from commdetect.cli.job import Job
-from commdetect.cli.options import Groups, Plot, Reads, file_option
-from commdetect.cli.read_options import ReadOptions
+from commdetect.cli.options import Plot, Reads, file_option
 from commdetect.core.errors import UsageError
 from commdetect.core.reporting import counted, log
 
@@ -22,7 +21,6 @@ def graphlets(
     size: Annotated[int, Option(min=2, max=5, help="The most nodes that a graphlet has.")] = 5,
     orbits: Annotated[bool, Option("--orbits", help="A row for each node: its count in each orbit.")] = False,
     partition: Annotated[str | None, file_option("Keep only the edges inside these communities."), Reads()] = None,
-    groups: Groups = False,
     shapes: Annotated[bool, Option("--shapes", help="Count whole components by their shape.")] = False,
     catalog: Annotated[bool, Option("--catalog", help="Describe the graphlets themselves; needs no GRAPH.")] = False,
     plot: Plot = None,
@@ -31,10 +29,8 @@ def graphlets(
     if orbits + shapes + catalog > 1:
         raise UsageError("--orbits, --shapes and --catalog are different tables: ask for one at a time")
     if catalog:
-        if job.source is not None or partition is not None or groups or job.reading != ReadOptions():
-            raise UsageError(
-                "--catalog describes the graphlets themselves: give it no graph, partition or their options"
-            )
+        if job.source is not None or partition is not None:
+            raise UsageError("--catalog describes the graphlets themselves: give it no graph or partition")
         return _catalog(job, size, plot)
     for option in ("weight", "length"):
         if getattr(job.reading, option) is not None:
@@ -43,7 +39,7 @@ def graphlets(
     from commdetect.core.table import values_of
     from commdetect.graphlets.counts import graphlet_counts, orbit_counts
 
-    given = job.given_partition(partition, groups)
+    given = None if partition is None else job.partition(partition)
     network, threads = job.network, job.options.threads
     if plot or not orbits:
         table = graphlet_counts.table(network, size=size, partition=given, shapes=shapes, threads=threads)

@@ -6,7 +6,7 @@ from typer import Option
 
 from commdetect.cli.command import command
 from commdetect.cli.job import Job
-from commdetect.cli.options import Groups, Reads, file_option
+from commdetect.cli.options import Reads, file_option
 from commdetect.core.reporting import log
 
 if TYPE_CHECKING:
@@ -24,13 +24,12 @@ def metrics(
     paths: Annotated[
         bool, Option("--paths", help="Add the diameter and the average path length, over connected pairs.")
     ] = False,
-    groups: Groups = False,
 ) -> "Table":
     """Describe a network: size, density, triangles, clustering, degrees and assortativity."""
     from commdetect.analysis.metrics import check_rows, headline, metrics
 
     check_rows(partition is not None, per_community, per_node)
-    given = job.given_partition(partition, groups)
+    given = None if partition is None else job.partition(partition)
     network, threads = job.network, job.options.threads
     table = metrics.table(
         network, partition=given, per_community=per_community, per_node=per_node, paths=paths, threads=threads

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from commdetect.cli.command import command
+from commdetect.cli.command import ONE_GRAPH, command
 from commdetect.cli.job import Job
-from commdetect.cli.options import Groups, Reads
+from commdetect.cli.options import Reads
 from commdetect.core.errors import UsageError
 from commdetect.core.reporting import log
 from commdetect.methods.registry import RESOLUTION
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from commdetect.core.table import Table
 
 
-@command(example="network.tsv communities.csv --per-community", batches=False)
+@command(example="network.tsv communities.csv --per-community", graph=ONE_GRAPH)
 def modularity(
     job: Job,
     partition: Annotated[
@@ -28,12 +28,10 @@ def modularity(
     null_model: Annotated[
         int | None, Option(min=1, metavar="N", help="Test the score against Leiden's on N degree-preserving rewirings.")
     ] = None,
-    groups: Groups = False,
 ) -> "Table":
     """Score a partition: how much more lies inside its communities than chance would put there."""
     from commdetect.analysis.modularity import community_shares, modularity_row
     from commdetect.graph.network import refuse_lengths
-    from commdetect.inputs.groupings import read_partition
     from commdetect.results.objectives import check_resolution
 
     scored_at = 1.0 if resolution is None else resolution
@@ -41,7 +39,7 @@ def modularity(
     if per_community and null_model:
         raise UsageError("--null-model tests the partition as a whole; drop it or --per-community")
     refuse_lengths(job.network, "modularity")
-    given = read_partition(partition, job.network, groups)
+    given = job.partition(partition)
     log.info(given.summary(resolution))
     if null_model:
         from commdetect.analysis.null_model import modularity_significance

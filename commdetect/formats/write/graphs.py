@@ -1,7 +1,8 @@
-"""Write a graph with a `community` on each node, as GraphML or GEXF."""
+"""Write a graph with attributes on its nodes and edges, as GraphML or GEXF."""
 
 import re
-from typing import BinaryIO
+from collections.abc import Mapping
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
@@ -10,72 +11,121 @@ from commdetect.core.errors import InputError
 from commdetect.core.table import NodeColumn
 from commdetect.formats.write.printing import Style, printed_rows
 from commdetect.graph.network import Network
-from commdetect.results.partition import Partition
 
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _REFERENCES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+_AS_THEY_ARE = Style(list)
+
+Piece = str | Array | NodeColumn
+"""A part of each row of XML: fixed markup, or a column of numbers or of escaped texts."""
 
 
-def _escaped(names: list[str]) -> list[str]:
-    joined = "".join(names)
-    if _NOT_XML.search(joined):
-        name = next(filter(_NOT_XML.search, names))
-        raise InputError(f"XML cannot hold the control character in the name {name!r}; write the result as .csv")
-    if not any(character in joined for character in _REFERENCES):
-        return names
-    references = str.maketrans(_REFERENCES)
-    return [name.translate(references) for name in names]
+class Attribute(NamedTuple):
+    """`kind` is GraphML's name for the type. `values` are finite numbers, or texts of which the empty are absent."""
+
+    kind: str
+    values: Array
 
 
-_XML = Style(_escaped)
+Attributes = Mapping[str, Attribute]
 
 
-def write_graphml(partition: Partition, stream: BinaryIO) -> None:
-    network = partition.network
-    title, values = ("weight", network.weights) if network.lengths is None else ("length", network.lengths)
-    key = "" if values is None else f'  <key id="{title}" for="edge" attr.name="{title}" attr.type="double"/>\n'
-    stream.write(
-        f'{_DECLARATION}<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
-        f'  <key id="community" for="node" attr.name="community" attr.type="int"/>\n{key}'
-        '  <graph edgedefault="undirected">\n'.encode()
+def write_graph(network: Network, nodes: Attributes, stream: BinaryIO, kind: str) -> None:
+    """The edges carry their `weight` or `length`, if they have one."""
+    values = {"weight": network.weights, "length": network.lengths}
+    edges = {title: Attribute("double", each) for title, each in values.items() if each is not None}
+    names = np.array(_escaped(list(map(str, network.nodes.tolist()))), object)
+    ends = [NodeColumn(names, positions) for positions in (np.arange(len(names)), network.sources, network.targets)]
+    (_write_graphml if kind == "graphml" else _write_gexf)(ends, nodes, edges, stream)
+
+
+def _write_graphml(ends: list[NodeColumn], nodes: Attributes, edges: Attributes, stream: BinaryIO) -> None:
+    ids = {"node": _ids(nodes, {}), "edge": _ids(edges, nodes)}
+    keys = "".join(
+        f'  <key id="{key}" for="{owner}" attr.name="{title}" attr.type="{attribute.kind}"/>\n'
+        for owner, attributes in (("node", nodes), ("edge", edges))
+        for key, title, attribute in zip(ids[owner], _escaped(list(attributes)), attributes.values(), strict=True)
     )
-    node = '    <node id="{}"><data key="community">{}</data></node>\n'
-    _write_each(stream, node, network.node_column(), partition.labels)
-    ending = "/>" if values is None else f'><data key="{title}">{{}}</data></edge>'
-    _write_each(stream, f'    <edge source="{{}}" target="{{}}"{ending}\n', *_edge_columns(network))
+    stream.write(f'{_DECLARATION}<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n{keys}'.encode())
+    stream.write(b'  <graph edgedefault="undirected">\n')
+    node_data, edge_data = (
+        _data('<data key="{}">', "</data>", ids[owner], each) for owner, each in (("node", nodes), ("edge", edges))
+    )
+    _write_rows(stream, ['    <node id="', ends[0], '">', *node_data, "</node>\n"])
+    ending: list[Piece] = [">", *edge_data, "</edge>\n"] if edges else ["/>\n"]
+    _write_rows(stream, ['    <edge source="', ends[1], '" target="', ends[2], '"', *ending])
     stream.write(b"  </graph>\n</graphml>\n")
 
 
-def write_gexf(partition: Partition, stream: BinaryIO) -> None:
-    network = partition.network
-    declarations, ending = _gexf_declaration("node", "community", "integer"), "/>"
-    if network.weights is not None:
-        ending = ' weight="{}"/>'
-    elif network.lengths is not None:
-        declarations += _gexf_declaration("edge", "length", "double")
-        ending = '><attvalues><attvalue for="length" value="{}"/></attvalues></edge>'
-    stream.write(
-        f'{_DECLARATION}<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">\n'
-        f'  <graph defaultedgetype="undirected" mode="static">\n{declarations}    <nodes>\n'.encode()
-    )
-    node = '      <node id="{}" label="{}"><attvalues><attvalue for="community" value="{}"/></attvalues></node>\n'
-    _write_each(stream, node, network.node_column(), network.node_column(), partition.labels)
+def _write_gexf(ends: list[NodeColumn], nodes: Attributes, edges: Attributes, stream: BinaryIO) -> None:
+    edges, weight = dict(edges), edges.get("weight")
+    native: list[Piece] = []
+    if weight and weight.values.dtype != object:
+        native = [' weight="', edges.pop("weight").values, '"']
+    stream.write(f'{_DECLARATION}<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">\n'.encode())
+    stream.write(b'  <graph defaultedgetype="undirected" mode="static">\n')
+    endings: dict[str, list[Piece]] = {}
+    for owner, attributes in ("node", nodes), ("edge", edges):
+        ids = _ids(attributes, {})
+        declared = "".join(
+            f'<attribute id="{key}" title="{title}" type="{"integer" if kind == "int" else kind}"/>'
+            for key, title, (kind, _) in zip(ids, _escaped(list(attributes)), attributes.values(), strict=True)
+        )
+        stream.write(f'    <attributes class="{owner}">{declared}</attributes>\n'.encode() if declared else b"")
+        data = _data('<attvalue for="{}" value="', '"/>', ids, attributes)
+        endings[owner] = ["><attvalues>", *data, f"</attvalues></{owner}>\n"] if data else ["/>\n"]
+    stream.write(b"    <nodes>\n")
+    _write_rows(stream, ['      <node id="', ends[0], '" label="', ends[0], '"', *endings["node"]])
     stream.write(b"    </nodes>\n    <edges>\n")
-    edge = f'      <edge id="{{}}" source="{{}}" target="{{}}"{ending}\n'
-    _write_each(stream, edge, np.arange(network.edge_count), *_edge_columns(network))
+    start: list[Piece] = [
+        '      <edge id="',
+        np.arange(len(ends[1])),
+        '" source="',
+        ends[1],
+        '" target="',
+        ends[2],
+        '"',
+    ]
+    _write_rows(stream, [*start, *native, *endings["edge"]])
     stream.write(b"    </edges>\n  </graph>\n</gexf>\n")
 
 
-def _gexf_declaration(owner: str, title: str, kind: str) -> str:
-    return f'    <attributes class="{owner}"><attribute id="{title}" title="{title}" type="{kind}"/></attributes>\n'
+def _ids(attributes: Attributes, taken: Attributes) -> list[str]:
+    """A plain title is its own id. Any other id has a dot, which no plain title has."""
+    return [
+        title if title.isascii() and title.isidentifier() and title not in taken else f"a{len(taken)}.{number}"
+        for number, title in enumerate(attributes)
+    ]
 
 
-def _edge_columns(network: Network) -> list[Array | NodeColumn]:
-    """The ends, and the weights or lengths if there are any."""
-    ends = map(network.node_column, (network.sources, network.targets))
-    return [*ends, *(values for values in (network.weights, network.lengths) if values is not None)]
+def _data(opening: str, closing: str, ids: list[str], attributes: Attributes) -> list[Piece]:
+    pieces: list[Piece] = []
+    for start, (_, values) in zip(map(opening.format, ids), attributes.values(), strict=True):
+        if values.dtype == object:
+            pieces.append(np.array([text and start + text + closing for text in _escaped(values.tolist())], object))
+        else:
+            pieces += [start, values, closing]
+    return pieces
 
 
-def _write_each(stream: BinaryIO, template: str, *columns: Array | NodeColumn) -> None:
-    stream.writelines(printed_rows(columns, template.split("{}"), _XML))
+def _write_rows(stream: BinaryIO, pieces: list[Piece]) -> None:
+    glue, columns = [""], []
+    for piece in pieces:
+        if isinstance(piece, str):
+            glue[-1] += piece
+        else:
+            columns.append(piece)
+            glue.append("")
+    stream.writelines(printed_rows(columns, glue, _AS_THEY_ARE))
+
+
+def _escaped(texts: list[str]) -> list[str]:
+    joined = "".join(texts)
+    if _NOT_XML.search(joined):
+        text = next(filter(_NOT_XML.search, texts))
+        raise InputError(f"XML cannot hold the control character in {text!r}; write the result as .csv")
+    if not any(character in joined for character in _REFERENCES):
+        return texts
+    references = str.maketrans(_REFERENCES)
+    return [text.translate(references) for text in texts]

@@ -9,7 +9,7 @@ from commdetect.kernels.moving.local_moving import move_nodes
 from commdetect.kernels.moving.splitting import connected_parts
 from commdetect.methods.ensemble import Run
 from commdetect.methods.trials import best_of_trials
-from commdetect.results.objectives import Modularity, objective_named
+from commdetect.results.objectives import objective_named
 from commdetect.results.partition import Partition
 
 

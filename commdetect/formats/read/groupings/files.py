@@ -21,7 +21,11 @@ from commdetect.results.grouping import Memberships
 
 
 def read_memberships(
-    source: PathName, network: Network | None = None, *, groups: bool = False, community_column: Column | None = None
+    source: PathName | Source,
+    network: Network | None = None,
+    *,
+    groups: bool = False,
+    community_column: Column | None = None,
 ) -> Memberships:
     """The groups that a file lists, or standard input for `-`. A node may be unknown, repeated or left out.
 
@@ -34,7 +38,7 @@ def read_memberships(
     known: dict[Any, int] = (
         network.positions if network and is_text else {str(node): at for at, node in enumerate(nodes)}
     )
-    loaded = load(source)
+    loaded = source if isinstance(source, Source) else load(source)
     found = _memberships_in(loaded, Request(known, groups, community_column), network)
     if not found.nodes:
         raise loaded.error("lists no nodes; a partition has a node and its community on each row")
