@@ -16,7 +16,7 @@ from commdetect.cli.options import GroupingOptions, Reads, RunOptions, Writes
 from commdetect.cli.read_options import ReadOptions
 from commdetect.cli.terminal import listening, say
 from commdetect.core.choices import TABLE_FILES, OutputFormat
-from commdetect.core.errors import InputError, UsageError
+from commdetect.core.errors import InputError, UsageError, naming_flags
 from commdetect.formats.write.files import OutputFiles, check_outputs
 
 Body = Callable[..., "Result | None"]
@@ -73,7 +73,7 @@ class Command:
         sources = _listed(arguments.pop("graph"))
         reading, grouping, options = (_take(arguments, group) for group in _SHARED)
         statuses: list[int] = []
-        with listening(options.quiet), _reporting_failure(statuses):
+        with naming_flags(), listening(options.quiet), _reporting_failure(statuses):
             self._refuse_idle(sources, reading, grouping, arguments)
             for source, its_options, its_arguments in self._plan(sources, options, arguments):
                 with _reporting_failure(statuses, source if options.output_dir else None), OutputFiles() as files:

@@ -3,11 +3,14 @@
 from enum import StrEnum
 from typing import NoReturn
 
-from commdetect.core.errors import UsageError
+from commdetect.core.errors import OPTION_WORDS, UsageError
 
 
 class Choice(StrEnum):
     """A set of words, whose error lists them."""
+
+    def __init__(self, word: str) -> None:
+        OPTION_WORDS.add(word)
 
     @classmethod
     def _missing_(cls, value: object) -> NoReturn:

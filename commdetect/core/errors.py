@@ -1,7 +1,50 @@
-"""The errors that users are meant to see."""
+"""The errors that users are meant to see.
 
-from collections.abc import Sequence
+Every message is written with the command line's flags, and `for_caller` turns those into keywords for Python.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from numbers import Integral
+
+OPTION_WORDS = {"utf-16-le"}
+"""The words that are an option's value when they follow it. Each `Choice` adds its own."""
+
+# Users' own text stands in quotes, or is part of a longer word or path, and so is stepped over.
+_FLAG = re.compile(
+    r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
+    r"""|(?<![^\s(])--(?P<flag>[a-z]+(?:-[a-z]+)*)(?![\w/-]|\.\w)(?P<next> (?:''|(?!--)[\w=-]+(?:[.,][\w-]+)*))?"""
+)
+_names_flags = False
+
+
+@contextmanager
+def naming_flags() -> Iterator[None]:
+    """While a command runs, on any of its threads, messages stay as they are written."""
+    global _names_flags
+    before, _names_flags = _names_flags, True
+    try:
+        yield
+    finally:
+        _names_flags = before
+
+
+def for_caller(message: str) -> str:
+    """Outside a command, `--min-weight` reads `min_weight=`, and `--merge sum` reads `merge='sum'`."""
+    return message if _names_flags else _FLAG.sub(_as_keyword, message)
+
+
+def _as_keyword(found: re.Match[str]) -> str:
+    if not found["flag"]:
+        return found[0]
+    keyword, rest = found["flag"].replace("-", "_"), found["next"] or ""
+    word = rest.strip()
+    if keyword in ("header", "no_header"):
+        return f"header={keyword == 'header'}{rest}"
+    if word.isdigit() or word.isupper() or word == "''":
+        return f"{keyword}={word}"
+    return f"{keyword}={word!r}" if word in OPTION_WORDS or re.search("[=,]", word) else f"{keyword}={rest}"
 
 
 class InputError(ValueError):
@@ -9,13 +52,16 @@ class InputError(ValueError):
 
     def __init__(self, message: str, source: str | None = None, line: int | None = None) -> None:
         place = ":".join(str(part) for part in (source, line) if part is not None)
-        super().__init__(f"{place}: {message}" if place else message)
+        super().__init__(f"{place}: {for_caller(message)}" if place else for_caller(message))
         self.source = source
         self.line = line
 
 
 class UsageError(ValueError):
     """Options are out of range or contradict each other, whatever the input."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(for_caller(message))
 
 
 def require_at_least(minimum: int, **options: int | None) -> None:

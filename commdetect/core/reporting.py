@@ -9,7 +9,16 @@ from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from math import tanh
 
+from commdetect.core.errors import for_caller
+
+
+def _in_callers_terms(record: logging.LogRecord) -> bool:
+    record.msg = for_caller(record.msg)
+    return True
+
+
 log = logging.getLogger("commdetect")
+log.addFilter(_in_callers_terms)
 
 LONG_WAIT_SECONDS = 180
 """Work that will take longer than this says so early, and names the quicker option."""

@@ -93,8 +93,8 @@ def test_samples_and_lengths_reach_the_methods_that_remove_edges():
     [
         ({"methods": "lieden"}, "not one of girvan-newman"),
         ({"methods": "none"}, "nothing to compare"),
-        ({"methods": "leiden", "samples": 5}, "--samples applies only"),
-        ({"length": "km"}, "--methods girvan-newman,aeb-cd,alcde"),
+        ({"methods": "leiden", "samples": 5}, "samples= applies only"),
+        ({"length": "km"}, "girvan-newman,aeb-cd,alcde"),
     ],
 )
 def test_refuses_what_it_cannot_use(options, message):
@@ -111,4 +111,4 @@ def test_a_long_girvan_newman_is_announced_before_any_method_runs(monkeypatch, c
     for graph, is_long in (KARATE, False), (nx.barabasi_albert_graph(20_000, 4, seed=0), True):
         with pytest.raises(KeyboardInterrupt):
             commdetect.compare(graph, methods="leiden,girvan-newman")
-        assert ("--methods" in caplog.text and "--samples" in caplog.text) == is_long
+        assert ("methods=" in caplog.text and "samples=" in caplog.text) == is_long

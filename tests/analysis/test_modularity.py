@@ -47,5 +47,5 @@ def test_is_undefined_without_edges():
     "options", [{"resolution": -1}, {"resolution": math.nan}, {"resolution": math.inf}, {"length": "km"}]
 )
 def test_refuses_what_it_cannot_use(options):
-    with pytest.raises(UsageError, match=f"--{next(iter(options))}"):
+    with pytest.raises(UsageError, match=f"{next(iter(options))}="):
         commdetect.modularity(with_values(nx.path_graph(2), "km", [1]), [{0, 1}], **options)

@@ -220,12 +220,12 @@ def test_enough_samples_are_exact():
 @pytest.mark.parametrize(
     ("options", "remedy"),
     [
-        ({"weight": "w"}, "--length"),
-        ({"length": "w", "measure": "random-walk"}, "--weight"),
-        ({"length": "w", "measure": "networkx-load"}, "--measure load"),
-        ({"samples": 3, "measure": "random-walk"}, "--measure shortest-path"),
-        ({"root": "a", "samples": 3}, "--root"),
-        ({"per_node": True, "ties": True}, "--per-node"),
+        ({"weight": "w"}, "length="),
+        ({"length": "w", "measure": "random-walk"}, "weight="),
+        ({"length": "w", "measure": "networkx-load"}, "measure='load'"),
+        ({"samples": 3, "measure": "random-walk"}, "measure='shortest-path'"),
+        ({"root": "a", "samples": 3}, "root="),
+        ({"per_node": True, "ties": True}, "per_node="),
         ({"measure": "flow"}, "random-walk"),
     ],
 )
@@ -272,7 +272,7 @@ def test_a_long_wait_is_announced_once_and_only_for_exact_scores(monkeypatch, ca
     edge_betweenness(graph, samples=900)
     assert not caplog.text
     edge_betweenness(graph)
-    assert caplog.text.count("--samples") == 1
+    assert caplog.text.count("samples=") == 1
 
 
 def test_load_with_more_parents_than_16_bits_hold():

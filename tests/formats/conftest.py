@@ -3,6 +3,13 @@ import logging
 import pytest
 
 from commdetect import read_network
+from commdetect.core.errors import naming_flags
+
+
+@pytest.fixture(autouse=True)
+def messages_as_commands_print_them():
+    with naming_flags():
+        yield
 
 
 @pytest.fixture

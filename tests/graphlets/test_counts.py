@@ -136,7 +136,7 @@ def test_the_estimates_follow_the_same_formulas():
 
 def test_a_degree_beyond_exactness_is_refused(monkeypatch):
     monkeypatch.setattr(counts, "_DEGREE_LIMIT", 10)
-    with pytest.raises(InputError, match="--size 4"):
+    with pytest.raises(InputError, match="size=4"):
         graphlet_counts(nx.star_graph(11))
 
 

@@ -131,7 +131,7 @@ def test_sampling_finds_planted_groups_and_repeats():
 def test_a_long_run_says_so_at_the_start(monkeypatch, caplog):
     monkeypatch.setattr(method, "LONG_WAIT_SECONDS", 0)
     girvan_newman(nx.karate_club_graph())
-    assert "--samples" in caplog.text
+    assert "samples=" in caplog.text
 
 
 def test_the_forecast_counts_on_communities_coming_apart(monkeypatch):

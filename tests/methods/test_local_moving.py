@@ -126,7 +126,7 @@ def test_a_collapse_is_mentioned(method, caplog):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("options", [{"trials": 0}, {"seed": -1}, {"threads": 0}, {"length": "km"}])
 def test_refuses_what_it_cannot_use(method, options):
-    with pytest.raises(UsageError, match=f"--{next(iter(options))}"):
+    with pytest.raises(UsageError, match=f"{next(iter(options))}="):
         method(with_values(nx.path_graph(3), "km", [1]), **options)
 
 
