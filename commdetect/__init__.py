@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from commdetect.graphlets.counts import graphlet_counts as graphlet_counts
     from commdetect.graphlets.counts import orbit_counts as orbit_counts
     from commdetect.graphlets.properties import graphlet_catalog as graphlet_catalog
+    from commdetect.inputs.graphs import as_network as as_network
     from commdetect.inputs.groupings import read_cover as read_cover
     from commdetect.inputs.groupings import read_partition as read_partition
     from commdetect.methods.complexes import complexes as complexes
@@ -51,6 +52,7 @@ _HOMES = {
     "Network": "graph.network",
     "Partition": "results.partition",
     "UsageError": "core.errors",
+    "as_network": "inputs.graphs",
     "compare": "analysis.comparison",
     "draw": "api.draw",
     "edge_betweenness": "betweenness.tables",

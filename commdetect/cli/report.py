@@ -42,7 +42,7 @@ def _command_line(source: str, options: Mapping[str, Any]) -> str:
     for name, given in options.items():
         flag = f"--{name.replace('_', '-')}"
         if isinstance(given, bool):
-            words += [flag] if given else ["--no-header"] if name == "header" else []
+            words += [flag] if given else [f"--no-{name}"] if name in ("header", "bipartite") else []
         elif given is not None:
             for value in given if isinstance(given, list) else [given]:
                 words += [flag, _shareable(value) if name in _FILE_OPTIONS else str(value)]

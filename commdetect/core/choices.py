@@ -37,6 +37,9 @@ class InputFormat(Choice):
     GEXF = "gexf"
     JSON = "json"
     XLSX = "xlsx"
+    PARQUET = "parquet"
+    NPZ = "npz"
+    DL = "dl"
 
 
 class Merge(Choice):
@@ -49,6 +52,16 @@ class Merge(Choice):
 class ObjectiveName(Choice):
     MODULARITY = "modularity"
     CPM = "cpm"
+
+
+class Transform(Choice):
+    ABS = "abs"
+    NEGLOG10 = "neglog10"
+
+
+class DecimalMark(Choice):
+    POINT = "point"
+    COMMA = "comma"
 
 
 class OutputFormat(Choice):

@@ -40,8 +40,8 @@ def _as_keyword(found: re.Match[str]) -> str:
         return found[0]
     keyword, rest = found["flag"].replace("-", "_"), found["next"] or ""
     word = rest.strip()
-    if keyword in ("header", "no_header"):
-        return f"header={keyword == 'header'}{rest}"
+    if keyword in ("header", "bipartite", "count") or keyword.startswith("no_"):
+        return f"{keyword.removeprefix('no_')}={not keyword.startswith('no_')}{rest}"
     if word.isdigit() or word.isupper() or word == "''":
         return f"{keyword}={word}"
     return f"{keyword}={word!r}" if word in OPTION_WORDS or re.search("[=,]", word) else f"{keyword}={rest}"

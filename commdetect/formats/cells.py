@@ -8,9 +8,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from commdetect.core.arrays import Array, offsets_of
-from commdetect.kernels.text.interning import intern
+from commdetect.kernels.text.interning import NO_NAME, intern
 from commdetect.kernels.text.numerals import parse_numerals
 from commdetect.kernels.text.spans import LENGTH_BITS, LENGTH_MASK, join_spans, padded
+
+SPREADSHEET_ERRORS = {
+    "#N/A",
+    "#REF!",
+    "#VALUE!",
+    "#NAME?",
+    "#DIV/0!",
+    "#NUM!",
+    "#NULL!",
+    "#SPILL!",
+    "#CALC!",
+    "#ERROR!",
+}
 
 _NUMERAL = re.compile(r"[-+]?(?:[0-9]++[.,]?[0-9]*+|[.,][0-9]++)(?:[eE][-+]?[0-9]+)?")
 _GROUPED_NUMERAL = re.compile(r"[-+]?[0-9]{1,3}(?:[.,' \u00a0\u202f][0-9]{3})+(?:[.,][0-9]+)?")
@@ -75,8 +88,24 @@ class Cells:
 
     def interned(self) -> tuple[list[str], Array]:
         """The distinct texts, and each cell's place among them, which is `NO_NAME` for an empty cell."""
-        distinct, numbers = intern(self.text, self.spans)
-        return Cells(self.text, distinct).texts(), numbers
+        distinct, places = self.distinct()
+        return distinct.texts(), places
+
+    def distinct(self) -> tuple["Cells", Array]:
+        """As `interned`, with the texts left in the file's bytes."""
+        spans, places = intern(self.text, self.spans)
+        return Cells(self.text, spans), places
+
+    def used(self, places: Array) -> tuple["Cells", Array]:
+        """The cells that `places` refer to, and the same references to just those."""
+        is_used = np.zeros(len(self) + 1, bool)
+        is_used[places] = True
+        renumbered = np.cumsum(is_used, dtype=np.int32) - 1
+        renumbered[NO_NAME] = NO_NAME
+        return self[is_used[:-1]], renumbered[places]
+
+    def are_quoted(self) -> Array:
+        return (self.text[(self.spans >> LENGTH_BITS) - 1] == ord('"')) & (self.lengths > 0)
 
     def numbers(self) -> Array:
         """Each cell as the nearest float, or NaN if it is no numeral. A comma is a decimal mark."""

@@ -10,13 +10,14 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from commdetect.core.arrays import Array
-from commdetect.core.choices import Merge
+from commdetect.core.arrays import TIE_TOLERANCE, Array
+from commdetect.core.choices import Merge, Transform
 from commdetect.core.errors import InputError
 from commdetect.core.reporting import counted
 from commdetect.graph.edge_keys import edge_keys, key_ends
 from commdetect.graph.merging import merged
 from commdetect.graph.node_order import in_node_order
+from commdetect.graph.shaping import Shaping
 
 Column: TypeAlias = str | int
 
@@ -62,7 +63,15 @@ class SimpleGraph(NamedTuple):
     vertex_labels: Mapping[str, Hashable] | None = None
 
 
-def simple_graph(rows: EdgeRows, merge: Merge | None = None) -> SimpleGraph:
+def as_floats(values: Array) -> Array:
+    """Python values as numbers, with NaN for any that is none."""
+    try:
+        return values.astype(float, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        return np.array([as_floats(part)[0] for part in values[:, None]]) if len(values) > 1 else np.array([np.nan])
+
+
+def simple_graph(rows: EdgeRows, shaping: Shaping) -> SimpleGraph:
     """Order the nodes, drop self-loops and edges of weight 0, and make one edge of each pair's rows."""
     nodes, tails, heads = _ordered_nodes(rows)
     kept: Array | slice = slice(None)
@@ -70,25 +79,42 @@ def simple_graph(rows: EdgeRows, merge: Merge | None = None) -> SimpleGraph:
         rows.notes.append(f"dropped {counted(loops, 'self-loop')}")
         kept = np.flatnonzero(tails != heads)
     keys = edge_keys(tails[kept], heads[kept])
-    if rows.values is None:
+    if rows.values is not None:
+        _require_valid(rows.values, tails != heads, shaping)
+        keys, values = _merged_rows(rows, rows.values.numbers, keys, kept, shaping.merge)
+        column, is_length = rows.values.column, rows.values.is_length
+    else:
         keys.sort()
-        return SimpleGraph(nodes, *key_ends(keys[_first_rows(keys, rows.notes)]), vertex_labels=rows.vertex_labels)
+        firsts = _first_rows(keys, rows.notes)
+        if not shaping.count:
+            return SimpleGraph(nodes, *key_ends(keys[firsts]), vertex_labels=rows.vertex_labels)
+        keys, values = keys[firsts], np.diff(np.flatnonzero(firsts), append=len(keys)).astype(float)
+        column, is_length = "count", False
 
-    _require_valid(rows.values, tails != heads)
+    values, least = shaping.transformed(values), shaping.min_weight
+    is_edge = values > 0 if least is None or least <= 0 else values >= least
+    if (dropped := len(values) - int(np.count_nonzero(is_edge))) or least is not None:
+        rows.notes.append(f"dropped {counted(dropped, 'edge')} of weight {f'below {least:.15g}' if least else 0}")
+        keys, values = keys[is_edge], values[is_edge]
+    weights, lengths = (None, values) if is_length else (values, None)
+    return SimpleGraph(nodes, *key_ends(keys), weights, lengths, column, rows.vertex_labels)
+
+
+def _merged_rows(
+    rows: EdgeRows, numbers: Array, keys: Array, kept: Array | slice, merge: Merge | None
+) -> tuple[Array, Array]:
+    """The distinct keys of the rows that are `kept`, in order, and one value for each."""
     order = np.argsort(keys)
     keys, order = keys.take(order), order if isinstance(kept, slice) else kept[order]
-    values, firsts = rows.values.numbers.take(order), _first_rows(keys, rows.notes)
-    if not firsts.all():
-        if merge is None:
-            _require_mirrored(rows, order, keys, values)
-        keys, values = keys[firsts], merged(values, np.flatnonzero(firsts), merge or Merge.MAX)
-        if np.isinf(values).any():
-            raise rows.error("the merged values are too large for a float; divide them all by one number", order[:0])
-    if zeros := int(np.count_nonzero(values == 0)):
-        rows.notes.append(f"dropped {counted(zeros, 'edge')} of weight 0")
-        keys, values = keys[values > 0], values[values > 0]
-    weights, lengths = (None, values) if rows.values.is_length else (values, None)
-    return SimpleGraph(nodes, *key_ends(keys), weights, lengths, rows.values.column, rows.vertex_labels)
+    values, firsts = numbers.take(order), _first_rows(keys, rows.notes)
+    if firsts.all():
+        return keys, values
+    if merge is None:
+        _require_mirrored(rows, order, keys, values)
+    values = merged(values, np.flatnonzero(firsts), merge or Merge.MAX)
+    if np.isinf(values).any():
+        raise rows.error("the merged values are too large for a float; divide them all by one number", order[:0])
+    return keys[firsts], values
 
 
 def _ordered_nodes(rows: EdgeRows) -> tuple[Array, Array, Array]:
@@ -111,18 +137,24 @@ def _first_rows(keys: Array, notes: list[str]) -> Array:
     return firsts
 
 
-def _require_valid(values: Values, is_edge: Array) -> None:
+def _require_valid(values: Values, is_edge: Array, shaping: Shaping) -> None:
     numbers = values.numbers
-    is_bad = is_edge & ~((numbers > 0 if values.is_length else numbers >= 0) & (numbers < np.inf))
-    if is_bad.any():
-        option, bound = ("--length", "above 0") if values.is_length else ("--weight", "of 0 or more")
-        raise values.error(int(is_bad.argmax()), f"{option} needs a finite number {bound}")
+    if values.is_length:
+        is_valid, needed = numbers > 0, "--length needs a finite number above 0"
+    elif shaping.transform == Transform.ABS:
+        is_valid, needed = numbers > -np.inf, "--weight needs a finite number"
+    else:
+        is_valid, needed = numbers >= 0, "--weight needs a finite number of 0 or more"
+    if (is_bad := is_edge & ~(is_valid & np.isfinite(numbers))).any():
+        raise values.error(int(is_bad.argmax()), needed)
 
 
 def _require_mirrored(rows: EdgeRows, order: Array, keys: Array, values: Array) -> None:
     """The only repeat with an obvious meaning is an edge listed once in each direction with one value."""
     tails = rows.tails.take(order)
-    clashes = (keys[1:] == keys[:-1]) & ((tails[1:] == tails[:-1]) | (values[1:] != values[:-1]))
+    with np.errstate(over="ignore"):
+        differ = np.abs(values[1:] - values[:-1]) > TIE_TOLERANCE * np.abs(np.maximum(values[1:], values[:-1]))
+    clashes = (keys[1:] == keys[:-1]) & ((tails[1:] == tails[:-1]) | differ)
     clashes[1:] |= keys[2:] == keys[:-2]
     if clashes.any():
         repeats = np.sort(order[keys == keys[clashes.argmax()]])

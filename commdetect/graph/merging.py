@@ -27,7 +27,7 @@ def merged(values: Array, firsts: Array, merge: Merge) -> Array:
 
 def _sums_over(values: Array, sizes: Array, divisors: Array) -> Array:
     firsts = offsets_of(sizes)[:-1]
-    scale, room = 1, _EXACT_INTEGERS / sizes.max() / max(values.max(), 1.0)
+    scale, room = 1, _EXACT_INTEGERS / sizes.max() / max(np.abs(values).max(), 1.0)
     while scale < room / 10:
         scaled = np.rint(values * scale)
         if (scaled / scale == values).all():

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from commdetect.core.arrays import Array, frozen
-from commdetect.core.choices import Merge
 from commdetect.core.errors import UsageError
 from commdetect.core.reporting import counted
 from commdetect.core.table import NodeColumn, Table
 from commdetect.graph.builder import Column, EdgeRows, SimpleGraph, simple_graph
 from commdetect.graph.edge_keys import edge_keys, key_ends
-from commdetect.graph.networkx_graphs import networkx_graph, networkx_rows
+from commdetect.graph.networkx_graphs import NetworkxEdges, networkx_graph
 from commdetect.graph.node_order import in_node_order
 from commdetect.graph.rules import checked_copy
+from commdetect.graph.shaping import Shaping
 from commdetect.kernels.graph.adjacency import Adjacency, build_adjacency
 from commdetect.kernels.graph.components import component_labels
 
@@ -60,10 +60,11 @@ class Network:
         return self
 
     @classmethod
-    def build(cls, rows: EdgeRows, merge: Merge | None = None, largest_component: bool = False) -> "Network":
+    def build(cls, rows: EdgeRows, shaping: Shaping | None = None) -> "Network":
         """The one way from rows of edges to a network. What it drops or merges is added to `rows.notes`."""
-        whole = object.__new__(cls)._adopt(simple_graph(rows, merge))
-        if not largest_component or not whole.components.any():
+        shaping = shaping or Shaping()
+        whole = object.__new__(cls)._adopt(simple_graph(rows, shaping))
+        if not shaping.largest_component or not whole.components.any():
             return whole
         part = whole.keep_nodes(whole.components == np.bincount(whole.components).argmax())
         nodes, edges = whole.node_count - part.node_count, whole.edge_count - part.edge_count
@@ -179,7 +180,7 @@ class Network:
 
         Directions and self-loops are dropped, and parallel edges become one.
         """
-        return cls.build(networkx_rows(graph, chosen_column(weight, length), length is not None))
+        return cls.build(NetworkxEdges(graph).rows(chosen_column(weight, length), length is not None))
 
 
 def chosen_column(weight: Column | None, length: Column | None) -> Column | None:
@@ -190,4 +191,6 @@ def chosen_column(weight: Column | None, length: Column | None) -> Column | None
 
 def refuse_lengths(network: Network, user: str) -> None:
     if network.lengths is not None:
-        raise UsageError(f"{user} works with strengths, not distances: use --weight in place of --length")
+        raise UsageError(
+            f"{user} works with strengths, not distances: drop --length, or give --weight a column of strengths"
+        )

@@ -1,15 +1,16 @@
 """Read the edges of networkx graphs into rows, and build such graphs from arrays."""
 
-from collections.abc import Hashable, Iterable, Iterator
-from itertools import chain, compress, islice
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, compress, takewhile
 from operator import itemgetter, methodcaller
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from commdetect.core.arrays import making_many_objects
+from commdetect.core.arrays import Array, making_many_objects
 from commdetect.core.errors import InputError
-from commdetect.graph.builder import Column, EdgeRows, SimpleGraph, Values
+from commdetect.graph.builder import Column, EdgeRows, SimpleGraph, Values, as_floats
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -17,46 +18,60 @@ if TYPE_CHECKING:
 _values = methodcaller("values")
 
 
-def networkx_rows(graph: "nx.Graph", column: Column | None, is_length: bool) -> EdgeRows:
+class NetworkxEdges:
     """A row for each edge. Reading the neighbours in bulk is several times quicker than `graph.edges`."""
-    names, neighbours = (list(map(itemgetter(part), graph.adjacency())) for part in (0, 1))
-    tails = np.repeat(np.arange(len(names), dtype=np.int32), list(map(len, neighbours)))
-    ends: Iterable[Any] = chain.from_iterable(neighbours)
-    if not (set(map(type, names)) == {int} and names == list(range(len(names)))):
-        ends = map(dict(zip(names, range(len(names)), strict=True)).__getitem__, ends)
-    heads = np.fromiter(ends, np.int32, len(tails))
-    is_listed = np.ones(len(tails), bool) if graph.is_directed() else tails <= heads
-    tails, heads = tails[is_listed], heads[is_listed]
 
-    def entries() -> Iterator[Any]:
+    def __init__(self, graph: "nx.Graph") -> None:
+        self._graph = graph
+        self.names, self._neighbours = (list(map(itemgetter(part), graph.adjacency())) for part in (0, 1))
+        names = self.names
+        tails = np.repeat(np.arange(len(names), dtype=np.int32), list(map(len, self._neighbours)))
+        ends: Iterable[Any] = chain.from_iterable(self._neighbours)
+        if not (set(map(type, names)) == {int} and names == list(range(len(names)))):
+            ends = map(dict(zip(names, range(len(names)), strict=True)).__getitem__, ends)
+        heads = np.fromiter(ends, np.int32, len(tails))
+        self._is_listed = np.ones(len(tails), bool) if graph.is_directed() else tails <= heads
+        self.tails, self.heads = tails[self._is_listed], heads[self._is_listed]
+        if graph.is_multigraph():
+            parallel = np.fromiter(map(len, self._entries()), np.int64)
+            self.tails, self.heads = self.tails.repeat(parallel), self.heads.repeat(parallel)
+
+    def _entries(self) -> Iterator[Any]:
         """Each pair's attributes; in a multigraph, those of its parallel edges by key."""
-        return compress(chain.from_iterable(map(_values, neighbours)), is_listed.tobytes())
+        return compress(chain.from_iterable(map(_values, self._neighbours)), self._is_listed.tobytes())
 
-    def attributes() -> Iterator[Any]:
-        return chain.from_iterable(map(_values, entries())) if graph.is_multigraph() else entries()
+    def _attributes(self) -> Iterator[Any]:
+        return chain.from_iterable(map(_values, self._entries())) if self._graph.is_multigraph() else self._entries()
 
-    def bad_value(row: int, needed: str) -> InputError:
-        value = next(islice(attributes(), row, None)).get(column)
-        found = f"no {column!r}" if value is None else f"{column!r} = {value!r}"
-        return InputError(f"the edge {names[tails[row]]!r} - {names[heads[row]]!r} has {found}; {needed}")
+    def values(self, key: Hashable) -> Array:
+        return attribute_values(self._attributes, key)
 
-    if graph.is_multigraph():
-        parallel = np.fromiter(map(len, entries()), np.int64)
-        tails, heads = tails.repeat(parallel), heads.repeat(parallel)
-    if column is None:
-        return EdgeRows(names, tails, heads, slice(None))
+    def vertex_labels(self) -> dict[str, Hashable] | None:
+        """A graph that was read from a Pajek file has each vertex's number, as text, in the attribute `id`."""
+        numbers = takewhile(lambda pair: isinstance(pair[1], str) and pair[1].isdigit(), self._graph.nodes(data="id"))
+        labels = {number: node for node, number in numbers}
+        return labels if 0 < len(labels) == len(self.names) else None
+
+    def rows(self, column: Column | None, is_length: bool) -> EdgeRows:
+        rows = EdgeRows(self.names, self.tails, self.heads, slice(None), vertex_labels=self.vertex_labels())
+        if column is None:
+            return rows
+        values = self.values(column)
+
+        def bad_value(row: int, needed: str) -> InputError:
+            found = f"no {column!r}" if values[row] is None else f"{column!r} = {values[row]}"
+            ends = " - ".join(repr(self.names[end[row]]) for end in (self.tails, self.heads))
+            return InputError(f"the edge {ends} has {found}; {needed}")
+
+        return replace(rows, values=Values(as_floats(values), column, is_length, bad_value))
+
+
+def attribute_values(mappings: Callable[[], Iterable[Any]], key: Hashable) -> Array:
+    """Floats if every edge has a number at `key`, and else the values as they are, with None for a missing one."""
     try:
-        numbers = np.fromiter(map(itemgetter(column), attributes()), float, len(tails))
+        return np.fromiter(map(itemgetter(key), mappings()), float)
     except (KeyError, TypeError, ValueError, OverflowError):
-        numbers = np.array([_number(each.get(column)) for each in attributes()])
-    return EdgeRows(names, tails, heads, slice(None), Values(numbers, column, is_length, bad_value))
-
-
-def _number(value: Any) -> float:
-    try:
-        return float(value)
-    except (TypeError, ValueError, OverflowError):
-        return np.nan
+        return np.fromiter((each.get(key) for each in mappings()), object)
 
 
 def networkx_graph(simple: SimpleGraph) -> "nx.Graph":

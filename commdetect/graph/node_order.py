@@ -25,11 +25,13 @@ def in_node_order(names: Sequence[Hashable]) -> tuple[Array, Array]:
     return np.fromiter(names, object, len(names))[order], ranks
 
 
-def node_order(nodes: Sequence[Hashable]) -> Array:
+def node_order(nodes: Sequence[Any]) -> Array:
     """The positions of `nodes` when sorted: by value if all are plain integers, else as text by code point."""
     kinds = set(map(type, nodes))
     if kinds == {str} and (order := _order_of_texts(nodes)) is not None:
         return order
+    if kinds == {int} and -(2**63) <= min(nodes) <= max(nodes) < 2**63:
+        return np.argsort(np.array(nodes, np.int64))
     keys: Sequence[Any] = nodes
     if not all(issubclass(kind, Integral) for kind in kinds):
         texts: Sequence[Any] = nodes if kinds == {str} else [_text(node) for node in nodes]

@@ -47,6 +47,15 @@ SEPARATORS = {
     "a b\nb c\nc\u00a0a\n": "a~b; a~c; b~c",
 }
 NAMES = {
+    "1,2.0\n2,3.0\n3,\n": "1~2; 2~3",
+    '"from","to"\n"a","b"\n"c",NA\n"NA","a"\n': "NA~a; a~b; c",
+    '"from","to"\n1,2\n3,NA\n': "1~2; 3",
+    "a,b\nb,#N/A\nc,#N/A\n": "a~b; c",
+    '"a \\"x\\" y" "b"\n"b" "c\\""\n': 'a "x" y~b; b~c"',
+    '"a \\"x\\""\t"C:\\"\n': 'C:\\~a "x"',
+    'from\tto\tnote\na\tb\t"5 inch\nb\tc\tx\nc\td\t3"\n': "a~b; b~c; c~d",
+    'note\tfrom\tto\n"open\ta\tb\nx\tb\tc\n': PATH,
+    'from\tto\tnote\na\tb\t"two\nlines"\nb\tc\tx\n': PATH,
     "C# Java\nJava F#\n": "C#~Java; F#~Java",
     "NA nan\nnan x\nnull x\n": "NA~nan; nan~x; null~x",
     "007 7\n7 8\n": "007~7; 7~8",
@@ -61,7 +70,7 @@ NAMES = {
     "a b\nc\nb d\n": "a~b; b~d; c",
     "a,b\nc,\n,d\n": "a~b; c; d",
     "a b\nb a\nc c\n": "a~b; c",
-    "Zo\u00eb a\nZoe\u0308 b\n": "Zoe\u0308~b; Zo\u00eb~a",
+    "Zo\u00eb a\nZoe\u0308 b\n": "Zo\u00eb~a; Zo\u00eb~b",
     "Zoe\u0308 b\n": "Zoe\u0308~b",
     "a b\tc\na\u00a0b\td\n": "a b~c; a\u00a0b~d",
     "a,b\u00a0\n\u00a0b \u00a0,c\n": PATH,
@@ -81,6 +90,16 @@ COMMENTS = {
     "x #ai\n#ml x\n#just some words\n": "#ai~x; #ml~x",
 }
 HEADERS = {
+    "start,end,target,source\n1,2,a,b\n2,3,b,c\n": PATH,
+    "My network\na,b\nb,c\n\nSource: a survey\n": PATH,
+    "first person,second person\na,b\nb,c\n": PATH,
+    "x y\n1 2\nx y\n2 3\n": "1~2; 2~3",
+    "3\n2\n1 2\n2 3\n": "1~2; 2~3",
+    "from,to\na,b\nb,c\n\nid,size\na,1\nz,2\n": PATH,
+    "name,kind\n" + "".join(f"n{row},x\n" for row in range(70)) + ",\nfrom,to\na,b\nb,c\n": PATH,
+    "# nodes\n1 Al\n2 Bo\n# edges\n1 2\n": "1~2",
+    "from,to\na,b\n\nfrom,to\nb,c\n": PATH,
+    "follower_id,user_id\n1,2\n2,3\n": "1~2; 2~3",
     "Source Target\na b\nb c\n": PATH,
     "TO,FROM\nb,a\nc,b\n": PATH,
     "protein1 protein2\na b\nb c\n": PATH,
@@ -142,7 +161,23 @@ HEADERS = {
     "3 3 2\n1 2\n2 3\n": "1~2; 2~3",
     "1 2 5\n2 3 1\n1 3 2\n": "1~2; 1~3; 2~3",
 }
+ENDS = {
+    "a,,b\nb,,c\n": PATH,
+    "a -> b\nb -> c\n": PATH,
+    "a likes b\nb hates c\n": PATH,
+    "e1,a,b\ne2,b,c\n": PATH,
+    "2020-01-05,a,b\n2020-01-06,b,c\n": PATH,
+    "0.5 a b\n1.5 b c\n": PATH,
+    "x;1;a;7;b;8\nx;1;b;8;c;9\n": PATH,
+    "a b 7 8\nb c 8 9\n": PATH,
+    "v h1 5\nv h2 7\n": "h1~v; h2~v",
+    "v,h1,yeast,man\nv,h2,yeast,yeast\nw,h2,man,yeast\n": "h1~v; h2~v; h2~w",
+    "1 10 2\n1 11 3\n2 11 1\n2 12 3\n": "1~10; 1~11; 2~11; 2~12",
+}
 MATRICES = {
+    "side,name,a,b,c\nL,a,0,1,0\n,b,1,0,1\nR,c,0,1,0\n": PATH,
+    ",a,b,c,Total\na,0,1,0,1\nb,1,0,1,2\nc,0,1,0,1\nTotal,1,2,1,4\n": PATH,
+    ",Ann,Bo,Cy\na,0,1,0\nb,1,0,1\nc,0,1,0\n": PATH,
     ",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n": PATH,
     "name;a;b;c\na;;1;\nb;1;;0,5\nc;NA;0,5;\n": PATH,
     "a b c\na 0 1 0\nb 1 0 1\nc 0 1 0\n": PATH,
@@ -156,6 +191,29 @@ MATRICES = {
     "1 2 3\n1 0 1 0\n2 1 0 0\n3 0 0 0\n": "1~2; 3",
 }
 REFUSALS = {
+    "a b c\nb c d\nc d a\n": "more than one pair of columns could be the ends",
+    "a pp b\n": "--columns 1,3",
+    "a treats x\nb treats y\nb treats z\n": "--columns 1,3",
+    "id,user,word\n1,a,x\n2,a,y\n3,b,y\n": "--columns 2,3",
+    "userId,movieId\n1,1\n1,2\n": "--bipartite",
+    "user,item,stars\n1,1,5\n1,2,3\n2,2,3\n2,1,4\n": "--bipartite",
+    ",x,y,z\na,0,1,1\nb,0,0,1\nc,1,0,0\n": "--bipartite",
+    "otu,s1,s2,s3\na,5,7,2\nb,7,1,9\nc,2,5,3\nd,1,1,8\n": "--bipartite",
+    "1 0 0 1\n0 1 1 0\n0 0 1 1\n": "--bipartite",
+    "a:b\nb:c\n": "--delimiter",
+    "a\tb\nb\tc\nc d\n": "g.txt:3: 'c d' may be an edge or a name",
+    "New York Boston\nSan Jose Salem\n": "each row has a third word",
+    "New York,Boston\nSan Jose\nSan Diego\n": "--delimiter",
+    "x y\n#ai x\n#ai y\n": "g.txt:2: the line may be a comment",
+    "x #ai\n#ml y\n": "--comment ''",
+    "a\tb\tc\td\ne\tf\n": "--input-format adjlist",
+    'a\tb\n"c\td\ne\tf\n': "g.txt:2: a quote",
+    "a b heavy\nb c 1\nc a 2\n": "--header or --no-header",
+    "Hero,Comic\n" + "Thor,Loki\nThor,Odin\n" * 15: "--header or --no-header",
+    "My network\nAl Bo,Cy\nCy,Di\n": "may be a title or a node",
+    "My network\n1 2 5\n2 3 1\n3 1 4\n4 1 1\n": "--columns 1,2",
+    "from,to\na,b\n\nsource,target\nx,y\n": "choose one with --part",
+    "from,to,edge\na,b,1\nb,c,0\n": "--min edge=1",
     "": "g.txt: is empty",
     "# only a note\n": "has no nodes",
     "source,target\n": "has no nodes",
@@ -171,18 +229,12 @@ REFUSALS = {
     ",a,b,c,note\na,0,2,0,x\nb,2,0,3,x\nc,0,3,0,x\n": "not square",
     "a b c\na 0 1 0\nb 0 1\nc 0 0 0\n": "g.txt:3: the row has fewer than 3 entries",
     "(1, 2)\n(2, 3)\n": "bracket",
-    "a b c\nb c d\nc d a\n": "the third column holds nodes too",
     "1 2 3\n4 5 6\n7 8 9\n": "--input-format matrix",
     "Id,Label\n1,Al\n2,Bo\n": "does not seem to hold nodes",
     "from,to\n#x,a\n#y,a\n": "--comment ''",
     "x,y,z\n0.5,a,p\n1.5,b,q\n": "--columns 2,3",
-    "a,,b\nb,,c\n": "--columns 1,3",
-    "a pp b\n": "--input-format sif",
-    "a likes b\nb hates c\nc knows a\n": "--input-format sif",
-    "a -> b\nb -> c\n": "--columns 1,3",
     "1 2 3\n2 3\n3 4 1\n": "--input-format adjlist",
     "a\tb\tc\nb\tc\nc\td\n": "--input-format adjlist",
-    "e1,a,b\ne2,b,c\ne3,c,a\n": "--columns 2,3",
     "Source,Weight\na,1\nb,2\n": "does not seem to hold nodes",
     "graph G {\n a -- b\n}\n": "Graphviz",
     "| a | b |\n|---|---|\n| x | y |\n": "Markdown",
@@ -194,7 +246,7 @@ REFUSALS = {
 }
 
 
-@pytest.mark.parametrize(("text", "graph"), (SEPARATORS | NAMES | COMMENTS | HEADERS | MATRICES).items())
+@pytest.mark.parametrize(("text", "graph"), (SEPARATORS | NAMES | COMMENTS | HEADERS | ENDS | MATRICES).items())
 def test_reads_without_options(drawn, text, graph):
     assert drawn(text) == graph
 
@@ -213,6 +265,14 @@ def test_refuses_what_is_unclear(read, text, message):
         ("w,x,y\nq,a,b\nr,b,c\n", {"columns": ("x", "Y")}, PATH),
         ("q a b\nr b c d\n", {"columns": (2, 3)}, PATH),
         (",0,1\n0,a,b\n1,b,c\n", {"columns": "0,1"}, PATH),
+        ("from,to\na,b\n\nsource,target\nx,y\n", {"part": "2"}, "x~y"),
+        ("userId,movieId\n1,1\n1,2\n,3\n", {"bipartite": True}, "L1~R1; L1~R2; R3"),
+        ("userId,movieId\n1,1\n1,2\n", {"bipartite": False}, "1~2"),
+        ("a x\nb x\n", {"bipartite": True}, "a~x; b~x"),
+        (",x,y,z\na,0,2,0\nb,0,1,3\n", {"bipartite": True, "weight": "weight"}, "a~y=2; b~y=1; b~z=3; x"),
+        (",x,y\na,0,1\nb,1,0\nc,1,0\n", {"bipartite": True}, "a~y; b~x; c~x"),
+        ("0 1\n1 0\n1 0\n", {"bipartite": True, "input_format": "matrix"}, "L1~R2; L2~R1; L3~R1"),
+        ("1 0 0 1\n0 1 0 0\n", {"bipartite": True}, "L1~R1; L1~R4; L2~R2; R3"),
         ("a:b\nb:c\n", {"delimiter": ":"}, PATH),
         ("a,1 b,2\n", {"delimiter": "space"}, "a,1~b,2"),
         ("me you\na b\nb c\n", {"header": True}, PATH),
@@ -242,22 +302,15 @@ def test_options_override_the_rules(drawn, text, options, graph):
             "a b\nb a\nc c\n\n# x\n",
             "1 edge; skipped 1 empty row; skipped 1 comment line; dropped 1 self-loop; merged 1",
         ),
-        ("me you\na b\nb c\n", "read the first row as the edge 'me' - 'you' (--header skips it)"),
+        ("me you\na b\nb c\n", "warning: {}: neither 'me' nor 'you' is used again"),
+        ("Al b\nal b\n", "warning: {}: 'Al' and 'al' differ only in case"),
+        ("a,b\nb,NA\nc,NA\n", "warning: {}:2: 'NA' is read as a node"),
+        ("a,2.0\na,2\n", "'2' and '2.0' are the same number"),
+        ("from,to,score\na,b,2\n", "(--weight uses it)"),
+        ("from,to,km\na,b,2\n", "(--length uses it)"),
         ("a b 2\nb c 3\n", "numeric column 3 is unused"),
         ("from to w\na b 0\nb c 0.25\n", "--min w=0.25"),
-        ("a:b\nb:c\n", "warning: {}: no row has two names"),
-        ("a\tb\nb\tc\nc d\n", "warning: {}:3: read 1 row like 'c d' as one name"),
-        ("My network\na,b\nb,c\n", "warning: {}:1: read 'My network' as a node"),
         ("TP53,2-Sep\nTP53,MDM2\n", "turned names like SEPT2 into dates or numbers: '2-Sep'"),
-        ("New York Boston\nSan Jose Salem\n", "warning: {}: left the third word of each row unused"),
-        ("New York,Boston\nSan Jose\nSan Diego\n", "warning: {}: split at spaces, though"),
-        ("x y\n#ai x\n#ai y\n", "warning: {}:2: skipped the lines that start with '#ai'"),
-        ("a\tb\tc\td\ne\tf\n", "warning: {}:1: left the extra cells of longer rows unused"),
-        ("Zo\u00eb a\nZoe\u0308 b\n", r"'Zoe\u0308' and 'Zo\xeb' look alike but are two nodes"),
-        ("1,2.0\n2,3.0\n", "'2.0' and '2' are two nodes"),
-        ("a b heavy\nb c 1\nc a 2\n", "warning: {}:2: took 'a' and 'b' for column titles"),
-        ("x #ai\n#ml y\n", "warning: {}:2: skipped 1 line as comments"),
-        ("My network\n1 2 5\n2 3 1\n3 1 4\n4 1 1\n", "--columns 1,2"),
     ],
 )
 def test_says_what_it_did(read, caplog, tmp_path, text, words):
@@ -300,9 +353,48 @@ def test_the_order_of_the_lines_does_not_matter(drawn, lines):
     assert drawn("\n".join(lines)) == drawn("\n".join(random.Random(0).sample(lines, len(lines))))
 
 
-def test_refuses_triples_whose_first_rows_share_no_names(read):
-    with pytest.raises(InputError, match="--input-format sif"):
-        read("".join(f"n{row}\tverb{row % 30}\tn{(row + 100) % 400}\n" for row in range(400)))
+def test_finds_the_ends_of_triples_whose_first_rows_share_no_names(read):
+    assert read("".join(f"n{row}\tverb{row % 30}\tn{(row + 100) % 400}\n" for row in range(400))).node_count == 400
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "{u} {v} {small}",
+        "{u} {v} {wide}",
+        "{u} {v} {count} {small} {wide}",
+        "{seconds} {u} {v}",
+        "{step} {u} {v}",
+        "{seconds}\t{u}\t{v}\tclass{u_class}\tclass{v_class}",
+        "{epoch},{epoch},{u},{v}",
+        "{count},{u},{v},{small}.5",
+        "{small} {u} {v} 1",
+        "{u} {small} {v}",
+        "round{small};court{u_class};{u};{v}",
+    ],
+)
+def test_finds_the_ends_among_other_numbers(read, row):
+    rng, graph = random.Random(row), nx.gnm_random_graph(90, 700, seed=1)
+    edges = [rng.sample(edge, 2) for edge in rng.sample(list(graph.edges), 700)]
+    lines = [
+        row.format(
+            **{"u": u, "v": v, "u_class": u % 4, "v_class": v % 4, "count": at, "step": at // 8},
+            **{"seconds": 28820 + at // 2 * 20, "epoch": 1_700_000_000 + at // 3},
+            **{"small": rng.randint(1, 5), "wide": rng.randrange(100)},
+        )
+        for at, (u, v) in enumerate(edges)
+    ]
+    for order in lines, sorted(lines):
+        assert nx.utils.graphs_equal(read("\n".join(order)).to_networkx(), nx.relabel_nodes(graph, str))
+
+
+def test_a_header_that_is_spelled_like_no_name(read):
+    assert read("Left orf,Right orf\n" + "".join(f"YAL{row}C,YAL{row + 1}C\n" for row in range(30))).node_count == 31
+
+
+def test_a_symbol_of_two_organisms_is_two_nodes(drawn):
+    header = "Official Symbol A,Official Symbol B,x,y,Organism ID Interactor A,Organism ID Interactor B"
+    assert drawn(f"{header}\nN,a,-,-,7,9\nb,N,-,-,9,9\n") == "N (7)~a; N (9)~b"
 
 
 def test_extensions_that_mean_two_things(read, drawn):

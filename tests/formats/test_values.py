@@ -24,6 +24,23 @@ from commdetect.inputs.graphs import as_network
         ("a b 0\na b 5\nb c 2\n", {"weight": 3, "merge": "min"}, "b~c=2; a"),
         ("from to s\na b 0.7\nb c 0.69\nz\n", {"min": ["s=0.7"]}, "a~b; z"),
         ("from to s t\na b 1 1\nb c 1 -5\nc d NA 1\n", {"min": {"s": 1, 4: 0}, "weight": "t"}, "a~b=1"),
+        ('a,b,"1,5"\n', {"weight": 3}, "a~b=1.5"),
+        ("a\tb\t1,234\nb\tc\t0.5\n", {"weight": 3}, "a~b=1234; b~c=0.5"),
+        ("a;b;1 200,5\nb;c;1.200\nc;d;1,200\n", {"weight": 3}, "a~b=1200.5; b~c=1200; c~d=1.2"),
+        ("a\tb\t1,200,000\nb\tc\t1,200\n", {"weight": 3}, "a~b=1200000; b~c=1200"),
+        ("a\tb\t1.125\nb\tc\t2\n", {"weight": 3}, "a~b=1.125; b~c=2"),
+        ("a\tb\t1,200\nb\tc\t950\n", {"weight": 3, "decimal": "point"}, "a~b=1200; b~c=950"),
+        ("a\tb\t1,200\nb\tc\t1.200\n", {"weight": 3, "decimal": "comma"}, "a~b=1.2; b~c=1200"),
+        ("a\tb\tauthor score:9|intact-miscore:0.56\nb\tc\tscore:2\n", {"weight": 3}, "a~b=0.56; b~c=2"),
+        ("a b 0.3\nb a 0.3000000001\n", {"weight": 3}, "a~b=0.3000000001"),
+        ("a b\nb a\na b\nb c\n", {"count": True}, "a~b=3; b~c=1"),
+        ("a b\nb a\nb c\n", {"count": True, "min_weight": 2}, "a~b=2; c"),
+        ("a b 1\na b 1\nb c 1\n", {"weight": 3, "merge": "sum", "min_weight": 2}, "a~b=2; c"),
+        ("a b 0.01\nb c 0.2\n", {"max": "3=0.05"}, "a~b"),
+        ("a b -0.9\nb c 0.1\n", {"weight": 3, "transform": "abs", "min_weight": 0.5}, "a~b=0.9; c"),
+        ("a b 1e-30\nb c 0\nc d 5\n", {"weight": 3, "transform": "neglog10"}, "a~b=30; b~c=31; d"),
+        ("a b 0.1\nb c 0\n", {"weight": 3, "transform": "neglog10", "min_weight": 9}, "b~c=10; a"),
+        ("a b 1e-30\nb a 1e-50\n", {"weight": 3, "transform": "neglog10", "merge": "min"}, "a~b=50"),
         ("from,to,2020\na,b,4\n", {"weight": "2020"}, "a~b=4"),
     ],
 )
@@ -42,8 +59,15 @@ def test_values(drawn, text, options, graph):
         ("a b 1\nb a 5\n", {"weight": 3}, "g.txt:2: the edge 'a' - 'b' is listed 2 times, first on line 1; --merge"),
         ("a b 1\na b 1\n", {"weight": 3}, "--merge"),
         ("a b 1\nb a 1\na b 1\n", {"weight": 3}, "--merge"),
-        ('a,b,"1,5"\n', {"weight": 3}, "decimal point"),
-        ("a\tb\t1,234\nb\tc\t0.5\n", {"weight": 3}, "thousands"),
+        ("a\tb\t950\nb\tc\t1,200\n", {"weight": 3}, "g.txt:2: column 3 has '1,200'; its mark may be"),
+        ("a;b;1.200\nb;c;950\n", {"weight": 3}, "--decimal point or comma"),
+        ("a;b;1,200\nb;c;0,5\nc;d;0.5\n", {"weight": 3}, "--decimal"),
+        ("a;b;0,5\n", {"weight": 3, "decimal": "point"}, "has '0,5'"),
+        ("a b 2\nb c\n", {"weight": 3}, "give every edge a value, or leave the option out"),
+        ("a b -2\n", {"weight": 3}, "--transform abs"),
+        ("a b -2\n", {"weight": 3, "transform": "neglog10"}, "0 or more"),
+        ("a b 1e-30\nb a 1e-50\n", {"weight": 3, "transform": "neglog10"}, "--merge"),
+        (",a,b\na,0,1\nb,1,0\n", {"count": True}, "no rows of edges for --count"),
         ("from to w\na b 1\n", {"weight": "score"}, "has no column 'score'; give a number from 1 to 3 or 'from'"),
         ("a b 1\n", {"weight": "score"}, "no names"),
         ("a b 1\n", {"weight": 0}, "no column 0"),
@@ -64,6 +88,12 @@ def test_bad_values(read, text, options, message):
     [
         {"weight": 3, "length": 3},
         {"merge": "sum"},
+        {"count": True, "weight": 3},
+        {"min_weight": 2},
+        {"min_weight": float("nan"), "weight": 3},
+        {"transform": "abs", "length": 3},
+        {"decimal": "comma"},
+        {"max": "3"},
         {"weight": 3, "merge": "product"},
         {"min": ["3"]},
         {"min": ["3=high"]},
@@ -80,9 +110,20 @@ def test_bad_options(read, options):
         read("a b 1\n", **options)
 
 
-def test_warns_of_commas_that_may_mark_thousands(drawn, caplog):
-    assert drawn("a\tb\t1,234\nb\tc\t999\n", weight=3) == "a~b=1.234; b~c=999"
-    assert "if the comma marks thousands" in caplog.text
+def test_a_minimum_on_the_wrong_scale_says_so(read, caplog):
+    read("a b 150\nb c 999\n", min="3=0.7")
+    assert "--min 3=0.7 dropped nothing, as column 3 runs from 150 to 999" in caplog.text
+
+
+def test_a_number_for_every_pair_must_be_used(read):
+    def pairs(size, value):
+        return "".join(f"n{a} n{b} {value(a, b)}\n" for a in range(size) for b in range(a))
+
+    with pytest.raises(InputError, match=r"every pair of its 10 nodes.*--weight.*--min 3="):
+        read(pairs(10, max))
+    assert read(pairs(10, max), min="3=9").edge_count == 9
+    assert read(pairs(10, max), weight=3).edge_count == read(pairs(10, lambda a, b: 1)).edge_count == 45
+    assert read(pairs(9, max)).edge_count == 36
 
 
 def test_numerals_are_correctly_rounded():

@@ -33,4 +33,4 @@ def test_notes_name_keywords_too(tmp_path, caplog):
     caplog.set_level(logging.INFO, "commdetect")
     (tmp_path / "g.txt").write_text("a b 2\nb c 3\n")
     read_network(tmp_path / "g.txt")
-    assert "(weight= or length= uses it)" in caplog.text
+    assert "(weight= uses strengths, and length= distances)" in caplog.text

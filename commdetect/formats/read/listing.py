@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from commdetect.core.arrays import Array
-from commdetect.core.errors import some_of
+from commdetect.core.errors import UsageError, some_of
 from commdetect.formats.cells import Cells
 from commdetect.formats.read.source import Source
 from commdetect.graph.builder import Column
@@ -15,43 +16,81 @@ from commdetect.graph.builder import Column
 _VALUE_TITLE = re.compile(r"(edge|combined)?(weight|score|value|length|distance|count|strength|betweenness)s?")
 
 
+Reader = Callable[[], Cells | Array]
+"""Gives a column when it is wanted: a file's as text, and a Python value's as it is."""
+
+
 @dataclass(frozen=True)
 class Columns:
     """The columns that options can ask for, counted from 0. One without a name has an empty title."""
 
     titles: Sequence[str] = ("", "")
-    cells: Mapping[int, Callable[[], Cells]] = field(default_factory=dict)
+    cells: Mapping[int, Reader] = field(default_factory=dict)
     numeric: Sequence[int] = ()
     """The columns of numbers, apart from the endpoints."""
-    has_decimal_commas: bool = False
-    """Whether a comma in a number may be its decimal mark."""
+    types: Mapping[str, str] = field(default_factory=dict)
+    """By title, the type that the input declares, in GraphML's words: boolean, int, long, float, double or string."""
+    points_may_group: bool = False
+    """Whether the file is from where `1.200` may be twelve hundred."""
+    titles_first: bool = False
+    """Whether a title like `2` comes before the column of that number, as a Python value's keys do."""
 
     @classmethod
-    def of(cls, attributes: Mapping[str, Callable[[], Cells]], numeric: Sequence[str]) -> "Columns":
+    def of(cls, attributes: Mapping[str, Reader], numeric: Sequence[str]) -> "Columns":
         """Named attributes, which count from the third column on."""
         titles = ["", "", *attributes]
-        return cls(titles, dict(enumerate(attributes.values(), 2)), [titles.index(title) for title in numeric])
+        return cls(titles, dict(enumerate(attributes.values(), 2)), [titles.index(title, 2) for title in numeric])
 
     @classmethod
-    def weights(cls, cells: Callable[[], Cells]) -> "Columns":
+    def weights(cls, cells: Reader) -> "Columns":
         """The one number that a matrix, METIS or Pajek gives an edge."""
         return cls.of({"weight": cells}, ["weight"])
+
+    @classmethod
+    def entries(cls, entries: Cells | Array) -> "Columns":
+        """As `weights`, but a matrix of only ones has none worth a mention."""
+        columns, values = cls.weights(lambda: entries), entries.numbers() if isinstance(entries, Cells) else entries
+        return columns if ((values != 1) & (values == values)).any() else replace(columns, numeric=())
+
+    def by_title(self) -> dict[str, Reader]:
+        return {self.titles[column]: read for column, read in self.cells.items() if self.titles[column]}
+
+    def find(self, column: Column, source: Source) -> int:
+        if self.titles_first and str(column) in self.titles:
+            return self.titles.index(str(column))
+        return find_column(self.titles, column, source)
+
+    def find_ends(self, asked: Sequence[Column], source: Source) -> tuple[int, int]:
+        # pandas titles its columns 0 and 1, and `--columns 0,1` can only mean those.
+        columns = replace(self, titles_first=True) if "0" in map(str, asked) else self
+        first, second = (columns.find(column, source) for column in asked)
+        if first == second:
+            raise UsageError(f"--columns names column {first + 1} twice; give the two ends of an edge")
+        return first, second
 
 
 @dataclass(frozen=True)
 class Listing:
     """Row r joins `names[tails[r]]` to `names[heads[r]]` and stands at the byte `positions[r]` of the file.
 
-    The nodes are the ends of the rows and the names numbered in `declared`.
+    The nodes are the ends of the rows, and the names numbered in `declared` or `declared_heads`. If there are two
+    sides, the latter are on that of the heads.
     """
 
-    names: list[str]
+    names: list[Any]
     tails: Array
     heads: Array
     positions: Array | None
     declared: Array
     columns: Columns = field(default_factory=Columns)
-    vertex_labels: Mapping[str, str] | None = None
+    """The attributes of the rows."""
+    node_columns: Columns = field(default_factory=Columns)
+    """The attributes of the nodes in `declared`, in that order."""
+    declared_heads: Array = field(default_factory=lambda: np.zeros(0, np.int32))
+    vertex_labels: Mapping[str, Any] | None = None
+    is_matrix: bool = False
+    is_bipartite: bool = False
+    """Whether the file says that its tails and its heads are two sides."""
 
     def position(self, row: int) -> int | None:
         return None if self.positions is None else int(self.positions[row])
@@ -62,17 +101,36 @@ class Listing:
             return self
         numbers: dict[str, int] = {}
         renumbered = np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int32)
-        tails, heads, declared = (renumbered[ends] for ends in (self.tails, self.heads, self.declared))
-        return replace(self, names=list(numbers), tails=tails, heads=heads, declared=declared)
+        changes: Any = {key: renumbered[getattr(self, key)] for key in ("tails", "heads", "declared", "declared_heads")}
+        return replace(self, names=list(numbers), **changes)
+
+
+def counting_from_1(count: int) -> list[str]:
+    return list(map(str, range(1, count + 1)))
 
 
 def numbered_listing(
-    names: int | list[str], tails: Array, heads: Array, positions: Array | None, columns: Columns | None = None
+    names: list[Any], tails: Array, heads: Array, positions: Array | None, columns: Columns | None = None
 ) -> Listing:
-    """A listing in which every name is a node. Given only their count, nodes are named from 1."""
-    if isinstance(names, int):
-        names = list(map(str, range(1, names + 1)))
+    """A listing in which every name is a node."""
     return Listing(names, tails, heads, positions, np.arange(len(names)), columns or Columns())
+
+
+def entries_listing(
+    rows: list[Any],
+    columns: list[Any] | None,
+    tails: Array,
+    heads: Array,
+    positions: Array | None,
+    entries: Cells | Array | None,
+) -> Listing:
+    """The entries of a matrix that are edges. The `columns` have names only if they are other nodes than the rows."""
+    values = None if entries is None else Columns.entries(entries)
+    listing = replace(numbered_listing(rows, tails, heads, positions, values), is_matrix=True)
+    if columns is None:
+        return listing
+    others = len(rows) + np.arange(len(columns))
+    return replace(listing, names=rows + columns, heads=others[heads], declared_heads=others, is_bipartite=True)
 
 
 def squashed(title: str) -> str:

@@ -1,25 +1,27 @@
 """Read a network from a file: find its format, list its edges, build the graph and give an account."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
-from commdetect.core.choices import InputFormat, Merge
-from commdetect.core.reporting import counted, log
-from commdetect.formats.read.assembly import assemble
+from commdetect.core.choices import InputFormat
+from commdetect.core.reporting import log
+from commdetect.formats.read.assembly import account, assemble
 from commdetect.formats.read.detection import recognised
 from commdetect.formats.read.graphs.gml import parse_gml
 from commdetect.formats.read.graphs.json_graphs import parse_json_graph
 from commdetect.formats.read.graphs.matrix_market import has_banner, read_matrix_market
 from commdetect.formats.read.graphs.neighbour_lists import read_adjacency_list, read_metis, read_sif
 from commdetect.formats.read.graphs.pajek import read_pajek
+from commdetect.formats.read.graphs.sparse import read_npz
+from commdetect.formats.read.graphs.ucinet import read_dl
 from commdetect.formats.read.graphs.xml_graphs import parse_gexf, parse_graphml
 from commdetect.formats.read.listing import Listing, column_number
-from commdetect.formats.read.settings import Minimums, Settings, parse_ends, parse_minimums, parse_separator
+from commdetect.formats.read.settings import Reading, Settings
 from commdetect.formats.read.source import PathName, Source, load
+from commdetect.formats.read.spellings import respelled
 from commdetect.formats.read.tables.edge_list import read_edge_list
 from commdetect.formats.read.tables.matrix import read_matrix
-from commdetect.graph.builder import Column
-from commdetect.graph.network import Network, chosen_column
+from commdetect.formats.read.unread import refuse_groupings
+from commdetect.graph.network import Network
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -30,10 +32,12 @@ _TABLE_READERS = {
     InputFormat.ADJACENCY_LIST: read_adjacency_list,
     InputFormat.SIF: read_sif,
 }
-_NUMBERED_READERS = {
+_OTHER_READERS = {
     InputFormat.MATRIX_MARKET: read_matrix_market,
     InputFormat.METIS: read_metis,
     InputFormat.PAJEK: read_pajek,
+    InputFormat.DL: read_dl,
+    InputFormat.NPZ: read_npz,
 }
 LABELLED_PARSERS = {
     InputFormat.GML: parse_gml,
@@ -41,77 +45,61 @@ LABELLED_PARSERS = {
     InputFormat.GEXF: parse_gexf,
     InputFormat.JSON: parse_json_graph,
 }
+# The formats that have a use for each option that not all of them take.
+_USES = {
+    "--columns": (InputFormat.EDGE_LIST, InputFormat.JSON),
+    "--bipartite": (*_TABLE_READERS, InputFormat.MATRIX_MARKET, InputFormat.NPZ),
+    "--part": (InputFormat.EDGE_LIST, InputFormat.PAJEK, InputFormat.DL, *LABELLED_PARSERS),
+    **dict.fromkeys(("--delimiter", "--header", "--comment"), tuple(_TABLE_READERS)),
+}
 
 
-def read_network(
-    path: PathName,
-    *,
-    weight: Column | None = None,
-    length: Column | None = None,
-    merge: Merge | str | None = None,
-    min: Minimums | None = None,
-    largest_component: bool = False,
-    columns: str | Sequence[Column] | None = None,
-    delimiter: str | None = None,
-    header: bool | None = None,
-    comment: str | None = None,
-    encoding: str | None = None,
-    input_format: InputFormat | str | None = None,
-) -> Network:
+def read_network(path: PathName, **reading: Unpack[Reading]) -> Network:
     """Load a file, or standard input for `-`, into the array form that the algorithms run on.
 
     The keywords are the command line's options. A column is a name or a number from 1; `columns` may be a pair, and
     `min` a mapping such as `{"combined_score": 700}`. Node names are always text. What was skipped or merged goes to
     the logger `commdetect`, and a file that cannot be read for certain raises `InputError`.
     """
-    settings = Settings(
-        value=chosen_column(weight, length),
-        is_length=length is not None,
-        merge=None if merge is None else Merge(merge),
-        minimums=parse_minimums(min),
-        largest_component=largest_component,
-        ends=parse_ends(columns),
-        separator=parse_separator(delimiter),
-        header=header,
-        comment=comment,
-        encoding=encoding,
-        input_format=None if input_format is None else InputFormat(input_format),
-    )
-    source, format, settings = recognised(load(path), settings)
-    network = assemble(_listing(source, format, settings), source, settings)
-    size = f"{counted(network.node_count, 'node')}, {counted(network.edge_count, 'edge')}"
-    if settings.value is not None:
-        size += f" with {'lengths' if settings.is_length else 'weights'} from column {settings.value}"
-    log.info(f"{source.name}: {'; '.join([size, *source.notes])}")
+    settings = Settings.of(reading)
+    listing, source = read_listing(path, settings)
+    network = assemble(listing, source, settings)
+    log.info(account(network, source, settings))
     return network
 
 
-def read_graph(path: PathName, **options: Any) -> "nx.Graph":
+def read_graph(path: PathName, **reading: Unpack[Reading]) -> "nx.Graph":
     """Load a file into a `networkx.Graph`, with the keywords of `read_network`.
 
     Values become the edge attribute `weight` or `length`, and also one with their column's name if that was given.
+    A Pajek vertex that has a label keeps its number in the node attribute `id`, as in networkx.
     """
-    network = read_network(path, **options)
+    network = read_network(path, **reading)
     graph = network.to_networkx()
     role = "weight" if network.lengths is None else "length"
     if network.column not in (None, role) and not column_number(str(network.column)):
         for _, _, attributes in graph.edges(data=True):
             attributes[network.column] = attributes[role]
+    for number, node in (network.vertex_labels or {}).items():
+        if node in graph:
+            graph.nodes[node]["id"] = number
     return graph
 
 
-def _listing(source: Source, format: InputFormat, settings: Settings) -> Listing:
+def read_listing(path: PathName, settings: Settings) -> tuple[Listing, Source]:
+    """A file's rows of edges, with the attributes of its edges and nodes as columns that are made on demand."""
+    source, format, settings = recognised(load(path), settings)
+    if settings.input_format is None:
+        refuse_groupings(source)
     if format == InputFormat.MATRIX_MARKET and not has_banner(source):  # as many of Network Repository's do not
         source.notes.append("read as an edge list, for lack of a sound Matrix Market banner")
         format = InputFormat.EDGE_LIST
-    given: dict[str, object] = {"--columns": None if format == InputFormat.EDGE_LIST else settings.ends or None}
-    if format not in _TABLE_READERS:
-        given |= {"--delimiter": settings.separator, "--header": settings.header, "--comment": settings.comment}
-    for option, value in given.items():
-        if value is not None:
-            raise source.error(f"is read as {format}, which has no use for {option}; drop it, or set --input-format")
-    if format in _TABLE_READERS:
-        return _TABLE_READERS[format](source, settings)
-    return (
-        _NUMBERED_READERS[format](source) if format in _NUMBERED_READERS else LABELLED_PARSERS[format](source).listing()
-    )
+    if option := settings.first_given(*(option for option, formats in _USES.items() if format not in formats)):
+        raise source.error(f"is read as {format}, which has no use for {option}; drop the option")
+    if format in LABELLED_PARSERS:
+        listing = LABELLED_PARSERS[format](source, settings).listing()
+    else:
+        listing = (_TABLE_READERS | _OTHER_READERS)[format](source, settings)
+    if not (len(listing.tails) or len(listing.declared) or len(listing.declared_heads)):
+        raise source.error("; ".join(["has no nodes", *source.notes, "it needs rows of two names each"]))
+    return respelled(listing, source), source

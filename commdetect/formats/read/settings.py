@@ -3,15 +3,51 @@
 import math
 import operator
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypedDict
 
-from commdetect.core.choices import InputFormat, Merge
+from commdetect.core.choices import DecimalMark, InputFormat, Merge, Transform
 from commdetect.core.errors import UsageError
 from commdetect.graph.builder import Column
+from commdetect.graph.network import chosen_column
+from commdetect.graph.shaping import Shaping
 
-Minimums = str | Iterable[str] | Mapping[Column, float]
+Bounds = str | Iterable[str] | Mapping[Column, float]
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "spaces": " ", "comma": ",", "semicolon": ";", "bar": "|"}
+
+
+class Reading(TypedDict, total=False):
+    """The keywords that every public function takes for its graph, which are the commands' options for reading.
+
+    A column is a name or a number from 1. `columns` may be a pair, and `min` a mapping like `{"combined_score": 700}`.
+    """
+
+    weight: Column | None
+    length: Column | None
+    count: bool
+    merge: Merge | str | None
+    transform: Transform | str | None
+    min: Bounds | None
+    max: Bounds | None
+    min_weight: float | None
+    largest_component: bool
+    bipartite: bool | None
+    columns: str | Sequence[Column] | None
+    decimal: DecimalMark | str | None
+    delimiter: str | None
+    header: bool | None
+    comment: str | None
+    encoding: str | None
+    input_format: InputFormat | str | None
+    part: str | None
+
+
+class Bound(NamedTuple):
+    option: str
+    """`--min` or `--max`."""
+    column: Column
+    value: float
 
 
 @dataclass(frozen=True)
@@ -19,49 +55,93 @@ class Settings:
     value: Column | None = None
     """The column of `--weight`, or of `--length` if `is_length`."""
     is_length: bool = False
-    merge: Merge | None = None
-    minimums: tuple[tuple[Column, float], ...] = ()
-    largest_component: bool = False
+    bounds: tuple[Bound, ...] = ()
+    shaping: Shaping = field(default_factory=Shaping)
+    bipartite: bool | None = None
     ends: tuple[Column, ...] = ()
+    decimal: DecimalMark | None = None
     separator: str | None = None
     header: bool | None = None
     comment: str | None = None
     encoding: str | None = None
     input_format: InputFormat | None = None
+    part: str | None = None
+
+    @classmethod
+    def of(cls, reading: Reading) -> "Settings":
+        if unknown := reading.keys() - Reading.__annotations__:
+            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+        given: Any = reading.get
+
+        def choice(keyword: str, kind: type) -> Any:
+            return None if given(keyword) is None else kind(given(keyword))
+
+        merge, transform = choice("merge", Merge), choice("transform", Transform)
+        least = None if given("min_weight") is None else _number(given("min_weight"))
+        return cls(
+            value=chosen_column(given("weight"), given("length")),
+            is_length=given("length") is not None,
+            bounds=(*_bounds("--min", given("min")), *_bounds("--max", given("max"))),
+            shaping=Shaping(bool(given("count")), merge, transform, least, bool(given("largest_component"))),
+            bipartite=choice("bipartite", bool),
+            ends=_ends(given("columns")),
+            decimal=choice("decimal", DecimalMark),
+            separator=_separator(given("delimiter")),
+            header=given("header"),
+            comment=given("comment"),
+            encoding=given("encoding"),
+            input_format=choice("input_format", InputFormat),
+            part=choice("part", str),
+        )
 
     def __post_init__(self) -> None:
-        if self.merge and self.value is None:
+        shaping, has_weight = self.shaping, self.value is not None and not self.is_length
+        if shaping.count and self.value is not None:
+            raise UsageError("--count makes the weights; drop it, or add up a column with --weight and --merge sum")
+        if shaping.merge and self.value is None:
             raise UsageError("--merge combines the values of --weight or --length; give one of those, or drop it")
+        if shaping.transform and not has_weight:
+            raise UsageError("--transform turns the values of --weight into strengths; give that, or drop it")
+        if shaping.min_weight is not None and not (math.isfinite(shaping.min_weight) and (has_weight or shaping.count)):
+            raise UsageError("--min-weight takes a finite number, and needs the weights of --weight or --count")
+        if self.decimal and not self.value_columns:
+            raise UsageError("--decimal is for the numbers of --weight, --length, --min or --max; give one, or drop it")
         if self.encoding is not None:
             try:
                 "a".encode(self.encoding)
             except (LookupError, ValueError):
-                raise UsageError(f"--encoding {self.encoding} is unknown; try a name like utf-8 or cp1250") from None
+                raise UsageError(f"--encoding {self.encoding!r} is unknown; try a name like utf-8 or cp1250") from None
 
     @property
     def value_columns(self) -> list[Column]:
         """Every column whose numbers are asked for."""
-        return [column for column, _ in self.minimums] + ([] if self.value is None else [self.value])
+        return [bound.column for bound in self.bounds] + ([] if self.value is None else [self.value])
+
+    def first_given(self, *options: str) -> str | None:
+        """The first of some options that has a value, for readers that have no use for them."""
+        values = {"--columns": self.ends or None, "--delimiter": self.separator, "--bipartite": self.bipartite or None}
+        values |= {"--count": self.shaping.count or None, "--merge": self.shaping.merge}
+        values |= {f"--{name.replace('_', '-')}": value for name, value in vars(self).items() if name != "bipartite"}
+        return next((option for option in options if values[option] is not None), None)
 
 
-def parse_minimums(given: Minimums | None) -> tuple[tuple[Column, float], ...]:
-    if isinstance(given, Mapping):
-        return tuple(_minimum(column, value, f"{column}={value}") for column, value in given.items())
-    texts = [given] if isinstance(given, str) else map(str, given or ())
-    return tuple(_minimum(*text.rpartition("=")[::2], text) for text in texts)
-
-
-def _minimum(column: Column, value: object, typed: str) -> tuple[Column, float]:
+def _number(value: object) -> float:
     try:
-        number = float(str(value).replace(",", "."))
+        return float(str(value).replace(",", "."))
     except ValueError:
-        number = math.nan
-    if column == "" or not math.isfinite(number):
-        raise UsageError(f"--min takes COLUMN=VALUE, such as combined_score=700, not {typed!r}")
-    return column, number
+        return math.nan
 
 
-def parse_ends(given: str | Sequence[Column] | None) -> tuple[Column, ...]:
+def _bounds(option: str, given: Bounds | None) -> Iterable[Bound]:
+    texts = [given] if isinstance(given, str) else map(str, given or ())
+    for column, value in given.items() if isinstance(given, Mapping) else (text.rpartition("=")[::2] for text in texts):
+        if column == "" or not math.isfinite(_number(value)):
+            typed = f"{column}={value}".removeprefix("=")
+            raise UsageError(f"{option} takes COLUMN=VALUE, such as combined_score=700, not {typed!r}")
+        yield Bound(option, column, _number(value))
+
+
+def _ends(given: str | Sequence[Column] | None) -> tuple[Column, ...]:
     if given is None:
         return ()
     parts = given.split(",") if isinstance(given, str) else given
@@ -71,7 +151,7 @@ def parse_ends(given: str | Sequence[Column] | None) -> tuple[Column, ...]:
     return ends
 
 
-def parse_separator(given: str | None) -> str | None:
+def _separator(given: str | None) -> str | None:
     if given is None:
         return None
     separator = _SEPARATOR_NAMES.get(given.lower(), given)

@@ -4,16 +4,16 @@ import os
 import re
 import sys
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path, PurePath
 from tempfile import SpooledTemporaryFile
-from typing import IO, BinaryIO
+from typing import IO, BinaryIO, cast
 
 from xopen import xopen
 
-from commdetect.core.errors import InputError
+from commdetect.core.errors import InputError, some_of
 from commdetect.core.reporting import log
 from commdetect.kernels.text.tokenizer import LONGEST_LINE
 
@@ -25,7 +25,7 @@ MOST_DECLARED_NODES = 100_000_000
 _COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _HELD_IN_MEMORY = 2**28
-_WITHOUT_LINES = re.compile(rb'PK\x03\x04|(\xef\xbb\xbf)?\s*(<\?xml|<graphml|<gexf|\[?\s*\{\s*")')
+_WITHOUT_LINES = re.compile(rb'PK\x03\x04|PAR1|(\xef\xbb\xbf)?\s*(<\?xml|<graphml|<gexf|\[?\s*\{\s*"|\[\s*\[)')
 _XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["'](?!utf)([\w-]+)""", re.IGNORECASE)
 _LINE_END = re.compile(rb"[\r\n]")
 
@@ -39,6 +39,8 @@ class Source:
     notes: list[str] = field(default_factory=list)
     row_positions: list[int] | None = None
     """Where each row starts, if the text was made from a spreadsheet, whose cells may hold line breaks."""
+    whole: "tuple[Source, int] | None" = None
+    """The source that this one was cut from, and where."""
 
     @property
     def extension(self) -> str:
@@ -46,6 +48,8 @@ class Source:
         return (path.with_suffix("") if path.suffix in _COMPRESSED_SUFFIXES else path).suffix.removeprefix(".")
 
     def line_at(self, position: int) -> int:
+        if self.whole is not None:
+            return self.whole[0].line_at(self.whole[1] + position)
         if self.row_positions is not None:
             return bisect_right(self.row_positions, position)
         return 1 + _line_ends(self.data[:position])
@@ -57,7 +61,28 @@ class Source:
         """Report a doubt that does not stop the reading."""
         log.warning(f"warning: {self.error(message, position)}")
 
-    def require_declarable(self, node_count: int, position: int) -> None:
+    def cut(self, start: int, stop: int) -> "Source":
+        """Some whole lines, from the start of one."""
+        data = self.data[start:stop]
+        if stop < len(self.data):
+            data = data[: max(data.rfind(b"\n"), data.rfind(b"\r")) + 1]
+        return replace(self, data=data, whole=(self, start))
+
+    def chosen_part(self, noun: str, names: Sequence[str], asked: str | None, likely: Sequence[str] = ()) -> int:
+        """Which of several sheets, members or networks to read: the one `asked` for, or else the only `likely` one."""
+        if asked is not None:
+            if asked not in names:
+                raise self.error(f"has no {noun} {asked!r} for --part; it has {some_of(names, 20)}")
+            return names.index(asked)
+        if len(names) == 1:
+            return 0
+        if len(likely) != 1:
+            raise self.error(f"holds more than one {noun} ({some_of(names, 20)}); choose one with --part")
+        others = some_of([name for name in names if name != likely[0]])
+        self.notes.append(f"read the {noun} {likely[0]!r} and not {others} (--part picks another)")
+        return names.index(likely[0])
+
+    def require_declarable(self, node_count: int, position: int | None = None) -> None:
         if node_count > MOST_DECLARED_NODES:
             raise self.error(
                 f"declares {node_count:,} nodes, and the limit is {MOST_DECLARED_NODES:,}; "
@@ -107,11 +132,11 @@ def load(path: PathName) -> Source:
         raise InputError("is closed; pipe the input in, or name a file", name)
     try:
         if path == "-":
-            return Source(name, _read_within_limits(sys.stdin.buffer, name))
+            return Source(name, read_within_limits(sys.stdin.buffer, name))
         # Given a file without a name, xopen goes by its content. Browsers unpack files and leave them named .gz.
         with Path(path).open("rb") as file, open(file.fileno(), "rb", closefd=False) as nameless:
             require_within_limit(os.fstat(file.fileno()).st_size, name)
-            return Source(name, _read_within_limits(nameless, name))
+            return Source(name, read_within_limits(nameless, name))
     except (InputError, MemoryError):
         raise
     except Exception as error:  # each decompressor has its own kinds of error
@@ -133,10 +158,10 @@ def _chunks(stream: IO[bytes]) -> Iterator[bytes]:
     return iter(lambda: stream.read(LONGEST_LINE), b"")
 
 
-def _read_within_limits(raw: BinaryIO, name: str) -> bytes:
+def read_within_limits(raw: IO[bytes], name: str) -> bytes:
     """Decompress to the end, but fill memory only with what is known to be within the limits."""
     can_rewind = raw.seekable() and raw.tell() == 0
-    stream = xopen(raw, "rb", threads=0)
+    stream = xopen(cast(BinaryIO, raw), "rb", threads=0)
     first = stream.read(LONGEST_LINE)
     if len(first) < LONGEST_LINE:
         return first

@@ -11,7 +11,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from commdetect.core.errors import InputError
 from commdetect.core.table import Table, row_count, select_rows, values_of
-from commdetect.formats.read.tables.workbooks import CREATOR, SHEET_ROWS
+from commdetect.formats.read.workbooks import CREATOR, SHEET_ROWS
 from commdetect.formats.write.files import scratch_folder
 
 _LONGEST_TEXT = 32_767

@@ -1,8 +1,8 @@
 """Split delimited text into rows and cells, in one pass over its bytes.
 
-Quoting follows RFC 4180. Lines end with LF, CRLF or CR, and blanks around cells are dropped, as are no-break spaces
-and the byte-order marks inside files that were joined end to end. Nothing is refused here: a row with a stray quote is
-only marked, as it may turn out to be a comment.
+Quoting follows RFC 4180, or else R, which puts a backslash before a quote. Lines end with LF, CRLF or CR, and blanks
+around cells are dropped, as are no-break spaces and the byte-order marks inside files that were joined end to end.
+Nothing is refused here: a row with a stray quote is only marked, as it may turn out to be a comment.
 """
 
 from typing import NamedTuple
@@ -26,8 +26,9 @@ ROW = np.dtype(
     align=True,
 )
 
-_TAB, _LF, _CR, _SPACE, _QUOTE, _APOSTROPHE, _BRACE = b"\t\n\r \"'{"
+_TAB, _LF, _CR, _SPACE, _QUOTE, _APOSTROPHE, _BRACE, _BACKSLASH = b"\t\n\r \"'{\\"
 _NO_BREAK_SPACE, _ORDER_MARK = (int.from_bytes(sign.encode(), "little") for sign in "\u00a0\ufeff")
+_R_ESCAPE = variable(_BACKSLASH)
 _BLOCK = 2**16
 _BLANK, _SEPARATOR, _LINE_END, _MAY_PAD = map(variable, (1, 2, 4, 8))
 
@@ -38,7 +39,7 @@ class Tokens(NamedTuple):
 
 
 def tokenize(text: Array, separator: str, remark: str = "", columns: list[int] | None = None) -> Tokens:
-    """Split a padded text, undoubling its quotes in place. Only the cells of `columns` get a span, if it is given.
+    """Split a padded text, unescaping its quotes in place. Only the cells of `columns` get a span, if it is given.
 
     A space as `separator` stands for any run of blanks; then a `remark` character alone, after two cells, ends a row.
     """
@@ -104,48 +105,74 @@ def _trimmed_stop(text: Array, roles: Array, start: int, stop: int) -> int:
 
 
 @helper
-def _closing_quote(text: Array, roles: Array, opening: int, barrier: int) -> int:
-    """The first quote after `opening` that is not doubled, or -1 if a byte with the role `barrier` comes sooner."""
+def _closing_quote(text: Array, roles: Array, opening: int, barrier: int, escape: int) -> int:
+    """The first quote after `opening` with no `escape` before it, or -1 if a byte with the role `barrier` is sooner."""
     at = opening + 1
     while at < len(text) - WORD and at < opening + LONGEST_LINE and not _has_role(text, roles, at, barrier):
-        if byte_at(text, at) == _QUOTE:
-            if byte_at(text, at + 1) != _QUOTE:
-                return at
+        if byte_at(text, at) == escape and byte_at(text, at + 1) == _QUOTE:
             at += 1
+        elif byte_at(text, at) == _QUOTE:
+            return at
         at += 1
     return -1
 
 
+@inline
+def _cell_end(text: Array, roles: Array, closing: int, by_blanks: bool) -> int:
+    """Where the separator or line end after a closing quote is, or -1 if something else follows."""
+    after = closing + 1 if by_blanks else _skip_blanks(text, roles, closing + 1)
+    return after if closing >= 0 and _has_role(text, roles, after, _SEPARATOR | _LINE_END) else -1
+
+
 @helper
-def _undouble_quotes(text: Array, start: int, stop: int) -> int:
+def _swallows_a_row(text: Array, start: int, stop: int, column: int) -> bool:
+    """Whether a later line of a quoted cell has the tabs of a row. Few programs quote in tab-separated text."""
+    tabs = -LONGEST_LINE
+    for at in range(start, stop):
+        byte = byte_at(text, at)
+        tabs = 0 if (byte == _LF) | (byte == _CR) else tabs + (byte == _TAB)
+        if tabs >= 2 and tabs >= column:
+            return True
+    return False
+
+
+@helper
+def _unescape_quotes(text: Array, start: int, stop: int, escape: int) -> int:
     """Returns where the cell ends afterwards."""
     end = start
     while start < stop:
-        byte = byte_at(text, start)
-        text[end] = byte
+        if byte_at(text, start) == escape and byte_at(text, start + 1) == _QUOTE:
+            start += 1
+        text[end] = byte_at(text, start)
         end += 1
-        start += 2 if byte == _QUOTE else 1
+        start += 1
     return end
 
 
 @kernel
 def _tokenize(text: Array, roles: Array, remark: int, wanted: Array, rows: Array, spans: Array) -> tuple[int, int]:
     by_blanks = roles[_SPACE] & _SEPARATOR != 0
+    by_tabs = roles[_TAB] == _SEPARATOR
     last_wanted = len(wanted) - 1
     at = row_count = span_count = ZERO
     while at < len(text) - WORD:
         row = rows[row_count]
         at = _skip_blanks(text, roles, at)
         row.position, row.first_span, row.misquoted = at, span_count, False
-        width = filled = 0
+        width = filled = ZERO
         while True:
             start, stop, first = at, -1, byte_at(text, at)
             ending = _SEPARATOR | _LINE_END
             if first == _QUOTE:
-                closing = _closing_quote(text, roles, at, _LINE_END * by_blanks)
-                after = closing + 1 if by_blanks else _skip_blanks(text, roles, closing + 1)
-                if closing >= 0 and _has_role(text, roles, after, ending):
-                    start, stop, at = at + 1, _undouble_quotes(text, at + 1, closing), after
+                escape = first
+                closing = _closing_quote(text, roles, at, _LINE_END * by_blanks, escape)
+                after = _cell_end(text, roles, closing, by_blanks)
+                if after < 0 or (by_blanks and byte_at(text, closing - 1) == _BACKSLASH):
+                    other = _closing_quote(text, roles, at, _LINE_END, _R_ESCAPE)
+                    if _cell_end(text, roles, other, by_blanks) >= 0:
+                        escape, closing, after = _R_ESCAPE, other, _cell_end(text, roles, other, by_blanks)
+                if after >= 0 and not (by_tabs and _swallows_a_row(text, at, closing, width)):
+                    start, stop, at = at + 1, _unescape_quotes(text, at + 1, closing, escape), after
                 elif closing < 0 or _skip_to(text, roles, at, ending) < closing:
                     # Quotes that open and close inside one cell, as in `"Weird Al" Yankovic`, are just text.
                     row.misquoted = True

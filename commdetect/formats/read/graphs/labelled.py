@@ -2,88 +2,87 @@
 
 import html
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import partial
-from itertools import chain
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from commdetect.core.errors import some_of
+from commdetect.core.arrays import Array
+from commdetect.core.errors import InputError, some_of
 from commdetect.core.reporting import counted
 from commdetect.formats.cells import Cells, holds_numbers
 from commdetect.formats.read.listing import Columns, Listing, numbered_listing
 from commdetect.formats.read.source import Source
 
-Attributes = dict[str, str]
-
 _LABELS = ("label", "name")
-_SAMPLED_EDGES = 60
+_SAMPLED_ROWS = 60
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|\w+);")
 
+Attribute = Callable[[slice], Cells]
+"""Gives the values of some of the nodes or edges, when they are wanted. One that is missing is empty."""
 
-@dataclass
+
+@dataclass(frozen=True)
+class Items:
+    """The nodes or the edges of a file."""
+
+    attributes: Mapping[str, Attribute]
+    types: Mapping[str, str] = field(default_factory=dict)
+    positions: Array | None = None
+
+    def texts(self, title: str) -> list[str]:
+        return self.attributes[title](slice(None)).texts()
+
+    def columns(self, may_be_numeric: bool) -> Columns:
+        def whole(read: Attribute) -> Callable[[], Cells]:
+            return lambda: read(slice(None))
+
+        attributes = self.attributes.items()
+        numeric = [
+            title for title, read in attributes if may_be_numeric and holds_numbers(read(slice(_SAMPLED_ROWS)).texts())
+        ]
+        return replace(Columns.of({title: whole(read) for title, read in attributes}, numeric), types=self.types)
+
+    def error(self, source: Source, message: str, item: int) -> InputError:
+        return source.error(message, None if self.positions is None else int(self.positions[item]))
+
+
+@dataclass(frozen=True)
 class LabelledGraph:
     source: Source
-    nodes: dict[str, Attributes] = field(default_factory=dict)
-    ends: list[str] = field(default_factory=list)
-    """Two ids for each edge."""
-    edges: list[Attributes] = field(default_factory=list)
-    positions: list[int] = field(default_factory=list)
-    node_defaults: Attributes = field(default_factory=dict)
-    edge_defaults: Attributes = field(default_factory=dict)
+    references: Cells
+    """Each node's id, then each edge's source, then each edge's target."""
+    node_count: int
+    nodes: Items
+    edges: Items
 
-    def add_node(self, attributes: Attributes, position: int | None) -> None:
-        """The dictionary itself is kept, less its `id`, so a reader may go on filling it."""
-        if not (node := attributes.pop("id", None)):
-            raise self.source.error("a node has no id; give each node one", position)
-        if node in self.nodes:
-            raise self.source.error(f"two nodes have the id {node!r}; give each its own", position)
-        self.nodes[node] = attributes
+    def ids(self) -> list[str]:
+        return self.references[: self.node_count].texts()
 
-    def add_edge(self, attributes: Attributes, position: int | None) -> None:
-        """The dictionary itself is kept, less its `id`, `source` and `target`."""
-        ends = attributes.pop("source", ""), attributes.pop("target", "")
-        if "" in ends:
-            raise self.source.error("an edge lacks its source or target; give each edge both", position)
-        attributes.pop("id", None)
-        self.ends += ends
-        self.edges.append(attributes)
-        if position is not None:
-            self.positions.append(position)
-
-    def node_attribute(self, title: str) -> list[str]:
-        default = self.node_defaults.get(title, "")
-        return [attributes.get(title, default) for attributes in self.nodes.values()]
-
-    def node_titles(self) -> list[str]:
-        return list(dict.fromkeys(chain(*self.nodes.values(), self.node_defaults)))
-
-    def names(self) -> list[str]:
-        titles = [title for label in _LABELS for title in self.node_titles() if title.lower() == label]
-        return chosen_names(list(self.nodes), map(self.node_attribute, titles), self.source)
+    def names(self, ids: list[str]) -> list[str]:
+        titles = [title for label in _LABELS for title in self.nodes.attributes if title.lower() == label]
+        return chosen_names(ids, map(self.nodes.texts, titles), self.source)
 
     def listing(self) -> Listing:
-        if undeclared := [node for node in dict.fromkeys(self.ends) if node not in self.nodes]:
-            if self.nodes:
-                self.source.warn(
-                    f"added {counted(len(undeclared), 'node')} that only edges name: {some_of(undeclared)}"
-                )
-            self.nodes.update((node, {}) for node in undeclared)
-        number_of = dict(zip(self.nodes, range(len(self.nodes)), strict=True)).__getitem__
-        ends = np.fromiter(map(number_of, self.ends), np.int32, len(self.ends))
-        titles = dict.fromkeys(chain(chain.from_iterable(self.edges), self.edge_defaults))
-        numeric = [title for title in titles if holds_numbers(self._edge_attribute(title, _SAMPLED_EDGES))]
-        columns = Columns.of({title: partial(self._edge_cells, title) for title in titles}, numeric)
-        positions = np.array(self.positions) if self.positions else None
-        return numbered_listing(self.names(), ends[::2], ends[1::2], positions, columns)
-
-    def _edge_attribute(self, title: str, count: int | None = None) -> list[str]:
-        default = self.edge_defaults.get(title, "")
-        return [attributes.get(title, default).strip() for attributes in self.edges[:count]]
-
-    def _edge_cells(self, title: str) -> Cells:
-        return Cells.of(self._edge_attribute(title))
+        (ids, places), count, source = self.references.interned(), self.node_count, self.source
+        if (is_odd := places[:count] != np.arange(count)).any():
+            node = int(is_odd.argmax())
+            fault = "a node has no id" if places[node] < 0 else f"two nodes have the id {ids[places[node]]!r}"
+            raise self.nodes.error(source, f"{fault}; give each node its own", node)
+        tails, heads = places[count:].reshape(2, -1)
+        if (is_loose := (tails < 0) | (heads < 0)).any():
+            raise self.edges.error(
+                source, "an edge lacks its source or target; give each edge both", int(is_loose.argmax())
+            )
+        if count and (undeclared := ids[count:]):
+            if places[count:].min() >= count:
+                raise source.error(f"its edges join {some_of(undeclared, 3)}, and no node has such an id; use the ids")
+            source.warn(f"added {counted(len(undeclared), 'node')} that only edges name: {some_of(undeclared)}")
+        names = self.names(ids[:count]) + ids[count:]
+        if len(ids) > count and len(set(names)) < len(names):
+            names = ids
+        listing = numbered_listing(names, tails, heads, self.edges.positions, self.edges.columns(may_be_numeric=True))
+        return replace(listing, declared=np.arange(count), node_columns=self.nodes.columns(may_be_numeric=False))
 
 
 def without_entities(text: str) -> str:

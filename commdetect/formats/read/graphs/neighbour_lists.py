@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from commdetect.formats.read.listing import Columns, Listing, numbered_listing
+from commdetect.formats.read.listing import Columns, Listing, counting_from_1, numbered_listing
 from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import Source
 from commdetect.formats.read.tables.comments import data_rows, hashtag_rows
-from commdetect.formats.read.tables.endpoint_titles import find_endpoint_titles
 from commdetect.formats.read.tables.rows import Dialect, Rows
 from commdetect.formats.read.tables.separators import dialect_of
+from commdetect.formats.read.tables.titles import find_endpoint_titles
 from commdetect.kernels.text.interning import NO_NAME
 
 _STARTS_WITH_COLON_ROW = re.compile(rb"(?:\s*+[#%].*+)*+\s*+[^:\r\n]++:\s")
@@ -58,10 +58,10 @@ def _listing(rows: Rows, first_neighbour: int) -> Listing:
     names, numbers = (nodes + neighbours).interned()
     heads = numbers[len(rows) :]
     tails = np.repeat(numbers[: len(rows)], counts)[heads != NO_NAME]
-    return numbered_listing(names, tails, heads[heads != NO_NAME], None)
+    return Listing(names, tails, heads[heads != NO_NAME], None, numbers[: len(rows)])
 
 
-def read_metis(source: Source) -> Listing:
+def read_metis(source: Source, settings: Settings) -> Listing:
     """After the line `nodes edges [format [constraints]]`, line i lists node i's neighbours; it may be empty."""
     rows = Rows.split(source, Dialect())
     rows = rows.without(rows.marked())
@@ -89,4 +89,4 @@ def read_metis(source: Source) -> Listing:
         message = f"declares {edge_count:,} edges but lists {len(heads):,} neighbours, so it is cut short or not METIS"
         raise source.error(f"{message}; try --input-format edgelist", top)
     tails = np.repeat(np.arange(len(rows)), counts)
-    return numbered_listing(node_count, tails, heads, rows.positions[tails], columns)
+    return numbered_listing(counting_from_1(node_count), tails, heads, rows.positions[tails], columns)

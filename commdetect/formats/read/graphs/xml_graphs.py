@@ -1,162 +1,220 @@
-"""GraphML and GEXF, read as a stream of elements. Entities are refused, so nothing is expanded or fetched."""
+"""GraphML and GEXF. Expat vouches for the text and refuses entities, so nothing is expanded or fetched."""
 
-from collections.abc import Callable
-from functools import cache
-from typing import NoReturn
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple, NoReturn
 from xml.parsers import expat
 
-from commdetect.formats.read.graphs.labelled import Attributes, LabelledGraph
+import numpy as np
+
+from commdetect.core.arrays import Array
+from commdetect.formats.cells import Cells
+from commdetect.formats.read.graphs.elements import Tree, grouped
+from commdetect.formats.read.graphs.labelled import Attribute, Items, LabelledGraph
+from commdetect.formats.read.listing import counting_from_1, squashed
+from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import Source
+from commdetect.kernels.text.markup import scan_xml
+from commdetect.kernels.text.spans import padded
+
+_NAMED_CHARACTERS = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "apos": "'"}
+_MARKUP = re.compile(r"&#x([0-9a-fA-F]+);|&#([0-9]+);|&(\w+);|<!\[CDATA\[(.*?)\]\]>|<!--.*?-->|<\?.*?\?>", re.DOTALL)
+_TYPES = {name: name for name in ("boolean", "int", "long", "float", "double")} | {"integer": "int"}
+_DEEPEST_LABEL = 6
 
 
-class _Reader:
-    """Calls `start_NAME(attributes)` and `end_NAME()` for the elements that have them, whatever their prefix."""
+class _Key(NamedTuple):
+    """The declaration of an attribute."""
 
-    root: str
-
-    def __init__(self, source: Source) -> None:
-        self.source, self.graph = source, LabelledGraph(source)
-        self.titles: dict[str, dict[str, str]] = {"node": {}, "edge": {}}
-        """The title of each declared attribute, by its id."""
-        self.owners: list[tuple[Attributes, dict[str, str]]] = []
-        """The attributes of the open nodes and edges, with the titles for their kind; graphs can nest inside nodes."""
-        self.text: list[str] = []
-        self.declared: list[tuple[Attributes, str]] = []
-        """Where a default value would go for the attribute being declared."""
-        self.graph_count = 0
-        self.parser = expat.ParserCreate("utf-8")
-
-    def read(self) -> LabelledGraph:
-        starts, ends = self._handlers("start_"), self._handlers("end_")
-
-        def start(name: str, attributes: Attributes) -> None:
-            if handler := starts(name):
-                handler(attributes)
-
-        def end(name: str) -> None:
-            if handler := ends(name):
-                handler()
-
-        def start_root(name: str, attributes: Attributes) -> None:
-            if name.rpartition(":")[2] != self.root:
-                self.refuse(f"starts with <{name}> and not <{self.root}>; check --input-format")
-            parser.StartElementHandler = start
-
-        parser = self.parser
-        parser.buffer_text = True
-        parser.StartElementHandler, parser.EndElementHandler = start_root, end
-        parser.EntityDeclHandler = parser.SkippedEntityHandler = self._refuse_entities
-        try:
-            parser.Parse(self.source.data, True)
-        except expat.ExpatError as error:
-            message = f"is not sound XML ({expat.ErrorString(error.code)}); export it again, or check --input-format"
-            raise self.source.error(message, max(parser.ErrorByteIndex, 0)) from None
-        return self.graph
-
-    def _handlers(self, side: str) -> Callable[[str], Callable[..., None] | None]:
-        return cache(lambda name: getattr(self, side + name.rpartition(":")[2], None))
-
-    def refuse(self, message: str) -> NoReturn:
-        raise self.source.error(message, self.parser.CurrentByteIndex)
-
-    def _refuse_entities(self, *details: object) -> NoReturn:
-        self.refuse("uses XML entities of its own, which are not read; write their text out in place")
-
-    def collect_text(self) -> None:
-        self.text = []
-        self.parser.CharacterDataHandler = self.text.append
-
-    def collected_text(self) -> str:
-        self.parser.CharacterDataHandler = None
-        return "".join(self.text)
-
-    def declare(self, kind: str, key: str, title: str) -> None:
-        self.titles[kind][key] = title
-        self.declared.append((self.graph.node_defaults if kind == "node" else self.graph.edge_defaults, title))
-
-    def set_attribute(self, key: str, value: str) -> None:
-        if self.owners:
-            attributes, titles = self.owners[-1]
-            attributes[titles.get(key, key)] = value
-
-    def start_graph(self, attributes: Attributes) -> None:
-        self.graph_count += not self.owners
-        if self.graph_count > 1:
-            self.refuse("holds a second graph; put each in its own file")
-
-    def start_node(self, attributes: Attributes) -> None:
-        self.graph.add_node(attributes, self.parser.CurrentByteIndex)
-        self.owners.append((attributes, self.titles["node"]))
-
-    def start_edge(self, attributes: Attributes) -> None:
-        self.graph.add_edge(attributes, self.parser.CurrentByteIndex)
-        self.owners.append((attributes, self.titles["edge"]))
-
-    def end_node(self) -> None:
-        self.owners.pop()
-
-    end_edge = end_node
-
-    def start_default(self, attributes: Attributes) -> None:
-        self.collect_text()
-
-    def end_default(self) -> None:
-        for defaults, title in self.declared:
-            defaults[title] = self.collected_text()
+    title: str
+    type: str = ""
+    default: int = 0
+    """A span."""
 
 
-class _GraphML(_Reader):
-    root = "graphml"
-    key = ""
+class _Values(NamedTuple):
+    """What the file gives one attribute: the place of the node or edge that has each value, and its span."""
 
-    def start_key(self, attributes: Attributes) -> None:
-        key, owner = attributes.get("id", ""), attributes.get("for", "all")
-        self.declared.clear()
-        for kind in self.titles:
-            if owner in (kind, "all"):
-                self.declare(kind, key, attributes.get("attr.name", key))
-
-    def start_data(self, attributes: Attributes) -> None:
-        self.key = attributes.get("key", "")
-        self.collect_text()
-
-    def end_data(self) -> None:
-        self.set_attribute(self.key, self.collected_text())
-
-    def start_NodeLabel(self, attributes: Attributes) -> None:
-        """yEd keeps a node's label among its graphics."""
-        self.collect_text()
-
-    def end_NodeLabel(self) -> None:
-        if (label := self.collected_text().strip()) and self.owners:
-            self.owners[-1][0].setdefault("label", label)
-
-    def start_hyperedge(self, attributes: Attributes) -> None:
-        self.refuse("has a hyperedge; replace it with edges of two ends each")
+    owners: Array
+    spans: Array
 
 
-class _Gexf(_Reader):
-    root = "gexf"
-    declaring = "node"
-
-    def start_attributes(self, attributes: Attributes) -> None:
-        self.declaring = attributes.get("class", "node")
-
-    def start_attribute(self, attributes: Attributes) -> None:
-        self.declared.clear()
-        if self.declaring in self.titles:
-            self.declare(self.declaring, attributes.get("id", ""), attributes.get("title", attributes.get("id", "")))
-
-    def start_attvalue(self, attributes: Attributes) -> None:
-        self.set_attribute(attributes.get("for", attributes.get("id", "")), attributes.get("value", ""))
-
-
-def parse_graphml(source: Source) -> LabelledGraph:
-    return _GraphML(source).read()
+def parse_graphml(source: Source, settings: Settings) -> LabelledGraph:
+    tree = _tree(source, "graphml")
+    if len(hyperedges := tree.named("hyperedge")):
+        raise source.error(
+            "has a hyperedge; replace it with edges of two ends each", int(tree.positions(hyperedges[0]))
+        )
+    nodes, edges = _nodes_and_edges(tree, source, settings)
+    keys, data = tree.named("key"), tree.named("data")
+    kinds, items = np.array(tree.texts("for", keys), object), []
+    for kind, elements in ("node", nodes), ("edge", edges):
+        declared = _declared(tree, keys[np.isin(kinds, [kind, "all", ""])], "attr.name", "attr.type")
+        values = _values(tree, tree.field("key", data), tree.places(tree.parents[data], elements), tree.contents(data))
+        if kind == "node" and len(labels := tree.named("NodeLabel")):
+            values["label"] = values.get("label") or _drawn_labels(tree, labels, nodes)
+        items.append(_items(tree, elements, declared, values))
+    return LabelledGraph(source, tree.references(nodes, edges), len(nodes), *items)
 
 
-def parse_gexf(source: Source) -> LabelledGraph:
-    graph = _Gexf(source).read()
-    if any("weight" in edge for edge in graph.edges):
-        graph.edge_defaults.setdefault("weight", "1")  # the format's default, which Gephi leaves out
-    return graph
+def parse_gexf(source: Source, settings: Settings) -> LabelledGraph:
+    tree = _tree(source, "gexf")
+    nodes, edges = _nodes_and_edges(tree, source, settings)
+    keys, data = tree.named("attribute"), tree.named("attvalue")
+    are_for_edges = np.array(tree.texts("class", tree.parents[keys]), object) == "edge"
+    named, by_id = tree.field("for", data), tree.field("id", data)  # version 1.0 has the second
+    references = Cells(tree.text, np.where(named.lengths > 0, named.spans, by_id.spans))
+    holders = tree.parents[tree.parents[data]]
+    node_values, edge_values = (
+        _values(tree, references, tree.places(holders, each), tree.field("value", data)) for each in (nodes, edges)
+    )
+    node_keys, edge_keys = (_declared(tree, keys[mask], "title", "type") for mask in (~are_for_edges, are_for_edges))
+    node_items, edge_items = _items(tree, nodes, node_keys, node_values), _items(tree, edges, edge_keys, edge_values)
+
+    # A value that changes over time makes its edge one row for each time, for `--merge` to combine.
+    asked = set(map(squashed, map(str, settings.value_columns)))
+    for key, values in edge_values.items():
+        counts, title = np.bincount(values.owners, minlength=len(edges)), edge_keys.get(key, _Key(key)).title
+        if squashed(title) in asked and counts.max(initial=0) > 1:
+            rows = np.concatenate([values.owners, np.flatnonzero(counts == 0)])
+            edges, each_time = edges[rows], _Values(np.arange(len(values.owners)), values.spans)
+            timed = _items(tree, edges, {key: edge_keys.get(key, _Key(key))}, {key: each_time})
+            repeated = {name: partial(_at, read, rows) for name, read in edge_items.attributes.items()}
+            edge_items = Items({**repeated, title: timed.attributes[title]}, edge_items.types, timed.positions)
+            break
+    return LabelledGraph(
+        source, tree.references(nodes, edges), len(nodes), node_items, _with_weights(tree, edges, edge_items)
+    )
+
+
+def _at(read: Attribute, places: Array, rows: slice) -> Cells:
+    return read(slice(None))[places[rows]]
+
+
+def _with_weights(tree: Tree, edges: Array, items: Items) -> Items:
+    """A GEXF edge's weight is an attribute of that name, else its own `weight`, else 1, which Gephi leaves out."""
+    title = next((title for title in reversed(list(items.attributes)) if title.lower() == "weight"), "weight")
+
+    def weights(rows: slice) -> Cells:
+        own = tree.field("weight", edges[rows])
+        given = items.attributes[title](rows) if title in items.attributes else own
+        (first, first_places), (second, second_places) = given.interned(), own.interned()
+        places = np.where(first_places < 0, np.where(second_places < 0, -1, len(first) + second_places), first_places)
+        return Cells.of([*first, *second, "1"])[places]
+
+    others = {name: read for name, read in items.attributes.items() if name.lower() != "weight"}
+    return replace(items, attributes=others | {title: weights}, types={title: "double", **items.types})
+
+
+def _tree(source: Source, root: str) -> Tree:
+    parser, starts = expat.ParserCreate("utf-8"), []
+
+    def refuse(message: str) -> NoReturn:
+        raise source.error(message, parser.CurrentByteIndex)
+
+    def start_root(name: str, attributes: object) -> None:
+        if name.rpartition(":")[2] != root:
+            refuse(f"starts with <{name}> and not <{root}>; check --input-format")
+        starts.append(parser.CurrentByteIndex)
+        parser.StartElementHandler = None
+
+    def refuse_entities(*details: object) -> NoReturn:
+        refuse("uses XML entities of its own, which are not read; write their text out in place")
+
+    parser.StartElementHandler = start_root
+    parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse_entities
+    try:
+        parser.Parse(source.data, True)
+    except expat.ExpatError as error:
+        message = f"is not sound XML ({expat.ErrorString(error.code)}); export it again, or check --input-format"
+        raise source.error(message, max(parser.ErrorByteIndex, 0)) from None
+    text = padded(source.data)
+    return Tree(text, scan_xml(text, starts[0]), _decoded)
+
+
+def _decoded(cells: Cells) -> Cells:
+    joined = cells.joined()
+    if not any(sign in joined for sign in "&<\r\n"):
+        return cells
+    # Blanks round a value that has lines of its own are only the file's layout.
+    joined = re.sub(r"(?<![^\0])\s*\n\s*|\n\s*(?![^\0])", "", joined.replace("\r\n", "\n"))
+    return Cells.of(_MARKUP.sub(_character, joined).split("\0"))
+
+
+def _character(found: re.Match[str]) -> str:
+    if found[1] or found[2]:
+        return chr(int(found[1], 16) if found[1] else int(found[2].lstrip("0")))
+    return _NAMED_CHARACTERS.get(found[3], found[0]) if found[3] else found[4] or ""
+
+
+def _nodes_and_edges(tree: Tree, source: Source, settings: Settings) -> list[Array]:
+    """Those of one graph, with any graphs that nest inside its nodes."""
+    graphs = tree.children("graph", np.zeros(1, np.int64))
+    ids = tree.texts("id", graphs)
+    chosen = (
+        source.chosen_part(
+            "graph", ids if len(set(ids) - {""}) == len(ids) else counting_from_1(len(ids)), settings.part
+        )
+        if ids
+        else 0
+    )
+    start, stop = [*graphs.tolist(), len(tree.parents), len(tree.parents)][chosen : chosen + 2]
+    return [found[(found > start) & (found < stop)] for found in map(tree.named, ("node", "edge"))]
+
+
+def _declared(tree: Tree, keys: Array, title_field: str, type_field: str) -> dict[str, _Key]:
+    defaults, spans = tree.children("default", keys), np.zeros(len(keys), np.int64)
+    spans[tree.places(tree.parents[defaults], keys)] = tree.contents(defaults).spans
+    fields = zip(*(tree.texts(field, keys) for field in ("id", title_field, type_field)), spans.tolist(), strict=True)
+    # GEXF's own weight may be declared with the title `Weight`.
+    return {
+        key: _Key(
+            key if key == "weight" == title.lower() else title or key,
+            _TYPES.get(kind, "string") if kind else "",
+            span,
+        )
+        for key, title, kind, span in fields
+    }
+
+
+def _values(tree: Tree, keys: Cells, owners: Array, values: Cells) -> dict[str, _Values]:
+    is_kept = (owners >= 0) & (values.lengths > 0)
+    owners, spans = owners[is_kept], values.spans[is_kept]
+    return {key: _Values(owners[places], spans[places]) for key, places in grouped(tree.decode(keys[is_kept])).items()}
+
+
+def _drawn_labels(tree: Tree, labels: Array, nodes: Array) -> _Values:
+    """yEd keeps a node's label among its graphics, and the first one counts."""
+    labels = labels[np.array([bool(text.strip()) for text in tree.contents(labels).texts()], bool)][::-1]
+    holders = labels
+    for _ in range(_DEEPEST_LABEL):
+        holders = np.where((tree.places(holders, nodes) >= 0) | (holders < 0), holders, tree.parents[holders])
+    owners = tree.places(holders, nodes)
+    return _Values(owners[owners >= 0], tree.contents(labels).spans[owners >= 0])
+
+
+def _items(tree: Tree, elements: Array, keys: Mapping[str, _Key], values: Mapping[str, _Values]) -> Items:
+    """networkx declares a title once for each type that its values have, and those keys make one column."""
+    sharing: dict[str, list[str]] = {}
+    for key in dict.fromkeys([*keys, *values]):
+        if key in values or keys[key].default:
+            sharing.setdefault(keys.get(key, _Key(key)).title, []).append(key)
+
+    def column(title: str) -> Callable[[slice], Cells]:
+        def read(rows: slice) -> Cells:
+            spans = np.full(len(elements), max(keys.get(key, _Key(key)).default for key in sharing[title]))
+            for key in filter(values.__contains__, sharing[title]):
+                spans[values[key].owners] = values[key].spans
+            return tree.decode(Cells(tree.text, spans[rows]))
+
+        return read
+
+    types = {}
+    for title, shared in sharing.items():
+        if kinds := {keys[key].type for key in shared if key in keys} - {""}:
+            types[title] = min(kinds) if len(kinds) == 1 else "string" if kinds & {"string", "boolean"} else "double"
+    return Items(
+        tree.other_fields(elements) | {title: column(title) for title in sharing}, types, tree.positions(elements)
+    )

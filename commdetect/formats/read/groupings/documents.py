@@ -9,6 +9,7 @@ from commdetect.formats.cells import Cells
 from commdetect.formats.read.graphs.json_graphs import parse_json, parse_json_graph
 from commdetect.formats.read.graphs.labelled import LabelledGraph
 from commdetect.formats.read.groupings.columns import Request, community_columns, from_columns
+from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import Source
 from commdetect.results.grouping import Memberships, memberships
 
@@ -31,7 +32,7 @@ def from_json(source: Source, request: Request) -> Memberships:
         return from_columns(titles, list(map(Cells.of, cells)), request, source)
     if isinstance(document, dict) and document.keys().isdisjoint(("nodes", "elements", "network")):
         raise source.error('holds no partition; give lists of names, as in {"communities": [["a", "b"], ["c"]]}')
-    return from_graph(parse_json_graph(source), request)
+    return from_graph(parse_json_graph(source, Settings()), request)
 
 
 def _all_are(items: object, kind: type) -> bool:
@@ -51,7 +52,7 @@ def _with_record(found: Memberships, document: dict[str, Any], group_count: int,
 
 
 def from_graph(graph: LabelledGraph, request: Request) -> Memberships:
-    titles = graph.node_titles()
+    titles = list(graph.nodes.attributes)
     if request.column is None:
         # Our own result stands beside whatever attributes the input had.
         own = [title for title in titles if title in ("community", "communities")]
@@ -60,6 +61,6 @@ def from_graph(graph: LabelledGraph, request: Request) -> Memberships:
         elif not community_columns(titles):
             found = f"only {some_of(titles)}" if titles else "no attributes"
             raise graph.source.error(f"its nodes have {found}; name one `community`, or give --community-column")
-    names = max(graph.names(), list(graph.nodes), key=request.count_known)
-    columns = [Cells.of(names), *(Cells.of(list(map(str.strip, graph.node_attribute(title)))) for title in titles)]
+    names = max(graph.names(graph.ids()), graph.ids(), key=request.count_known)
+    columns = [Cells.of(names), *(Cells.of(list(map(str.strip, graph.nodes.texts(title)))) for title in titles)]
     return from_columns(["node", *titles], columns, request, graph.source, node=0)

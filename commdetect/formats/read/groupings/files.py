@@ -54,11 +54,13 @@ def read_memberships(
 
 
 def _memberships_in(source: Source, request: Request, network: Network | None) -> Memberships:
-    source, format, settings = recognised(source, Settings())
+    source, format, settings = recognised(source, Settings(), is_graph=False)
+    if format == InputFormat.NPZ:
+        raise source.error("is a matrix and not a grouping; give a table of nodes and communities")
     if format == InputFormat.JSON:
         return from_json(source, request)
     if format in LABELLED_PARSERS:
-        return from_graph(LABELLED_PARSERS[format](source), request)
+        return from_graph(LABELLED_PARSERS[format](source, settings), request)
     vertices = (network and network.vertex_labels) or {}
     if found := read_numbered(source, request, vertices):
         if request.column is not None:

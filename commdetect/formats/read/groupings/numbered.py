@@ -3,16 +3,18 @@
 import re
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
+from itertools import pairwise
 
 from commdetect.formats.cells import Cells
+from commdetect.formats.read.graphs.pajek import sections_of
 from commdetect.formats.read.groupings.columns import Request
+from commdetect.formats.read.listing import counting_from_1
 from commdetect.formats.read.source import Source
 from commdetect.formats.read.tables.rows import Rows
+from commdetect.formats.read.unread import COMMENTS, INFOMAP_TREE
 from commdetect.results.grouping import Memberships
 
-_COMMENTS = rb"(?:\s*+[%#][^\r\n]*+)*+\s*+"
-_PAJEK = re.compile(_COMMENTS + rb"\*(?i:vertices|partition|network)\b")
-_TREE = re.compile(_COMMENTS + rb'(?:path,flow,name\S*\s+)?[0-9]+(?::[0-9]+)+[ ,][-+.0-9e]+[ ,]"')
+_PAJEK = re.compile(COMMENTS + rb"\*(?i:vertices|partition|network)\b")
 _LEAF = re.compile(r'^([0-9]+)(?::[0-9]+)+[ ,]\S+?[ ,]"(.*)"([ ,0-9]*)\r?$', re.MULTILINE)
 _INFOMAP_TITLES = re.compile(rb"^# ?(?:node_id|state_id|node) (?:module|cluster) flow", re.MULTILINE)
 
@@ -24,7 +26,7 @@ def goes_by_number(source: Source) -> bool:
 
 def read_numbered(source: Source, request: Request, vertices: Mapping[str, Hashable]) -> Memberships | None:
     """Pajek's list of each vertex's class, or the top modules of Infomap's tree; None for any other text."""
-    if _TREE.match(source.data):
+    if re.match(INFOMAP_TREE, source.data):
         return _tree(source, request, vertices)
     if _PAJEK.match(source.data) or (source.extension == "clu" and Rows.at_blanks(source).filled.max(initial=0) == 1):
         return _classes(Rows.at_blanks(source), request, vertices)
@@ -48,16 +50,15 @@ def _tree(source: Source, request: Request, vertices: Mapping[str, Hashable]) ->
 
 
 def _classes(rows: Rows, request: Request, vertices: Mapping[str, Hashable]) -> Memberships:
-    source = rows.source
-    keywords = {row: rows.words(row).lower() for row in rows.column(0).starting_with(["*"]).nonzero()[0].tolist()}
+    source, sections = rows.source, sections_of(rows)
     # A project has a *Partition line above each partition's *Vertices.
-    starts = [row + 2 for row, words in keywords.items() if words.startswith("*partition")] or [len(keywords)]
-    if len(starts) > 1:
-        raise source.error(f"holds {len(starts)} partitions; save the one that you want as a .clu file")
-    body = rows[starts[0] : min((row for row in keywords if row >= starts[0]), default=len(rows))]
-    if (starts[0] > 2 and not keywords.get(starts[0] - 2, "").startswith("*partition")) or (body.filled > 1).any():
+    found = [below.rows for above, below in pairwise(sections) if above.keyword == "*partition"]
+    if len(found) > 1:
+        raise source.error(f"holds {len(found)} partitions; save the one that you want as a .clu file")
+    body = found[0] if found else sections[0].rows if sections else rows
+    if (not found and len(sections) > 1) or (body.filled > 1).any():
         raise source.error("is a Pajek file without a partition, which has one class on each line; give its .clu file")
-    numbers = list(map(str, range(1, len(body) + 1)))
+    numbers = counting_from_1(len(body))
     if request.known and not vertices and request.count_known(numbers) < len(request.known):
         if request.count_known(["0", *numbers[:-1]]) < len(request.known):
             raise source.error(

@@ -6,7 +6,7 @@ from functools import partial
 from commdetect.formats.cells import Cells, holds_numbers
 from commdetect.formats.read.listing import Columns, column_number
 from commdetect.formats.read.settings import Settings
-from commdetect.formats.read.tables.column_roles import Layout
+from commdetect.formats.read.tables.layout import Layout
 
 _KEY = re.compile(r"(?:\{|, )'([^']+)': ")
 

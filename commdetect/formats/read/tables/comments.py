@@ -1,12 +1,13 @@
 """Which rows hold data: not the empty ones, nor comments, unless a "comment" is a hashtag."""
 
+from collections import Counter
 from collections.abc import Callable, Container
 
 import numpy as np
 
 from commdetect.core.arrays import Array
 from commdetect.core.reporting import counted
-from commdetect.formats.cells import Cells
+from commdetect.formats.cells import Cells, is_number
 from commdetect.formats.read.tables.rows import Rows
 
 DataTest = Callable[[Rows, Array], Array]
@@ -27,7 +28,8 @@ def data_rows(rows: Rows, is_data: DataTest | None = None) -> Rows:
         remedy = " (--comment '' reads them as data)" if has_tags else ""
         rows.source.notes.append(f"skipped {counted(count, 'comment line')}{remedy}")
         rows = rows.without(comments)
-    rows.require_sound_quotes()
+    if rows.dialect.separator != "\t":  # there, a stray quote is part of its cell
+        rows.require_sound_quotes()
     return rows
 
 
@@ -58,30 +60,27 @@ def hashtag_rows(ends: tuple[int, int] | None) -> DataTest:
         plain_names, later_names = names_in(plain), names_in(doubtful[tagged], after_first=True)
         tags = set(plain_names[plain_names.starting_with(marks)].interned()[0])
         tags.update(name for name in later_names.interned()[0] if name.startswith(marks) and _is_tag(name, rows))
-        if not tags:
-            _doubt_repeated_tags(doubtful[tagged & (doubtful.filled > 1)])
+        if not tags and not (tagged & (doubtful.filled > 1)).any():
             return np.zeros(len(doubtful), bool)
         used = fits & np.array([text in tags for text in firsts])
         known = tags.union(plain_names.interned()[0], names_in(doubtful[used]).interned()[0])
-        joins_known = tagged & np.array([text in known for text in doubtful.column(max(ends or (1,))).texts()])
-        if (unsure := tagged & ~used & ~joins_known).any():
-            rows.source.warn(
-                f"skipped {counted(int(unsure.sum()), 'line')} as comments, though other names start with the same "
-                "mark; --comment '' reads them as data",
-                int(doubtful.positions[unsure.argmax()]),
-            )
-        return used | joins_known
+        partners = doubtful.column(max(ends or (1,))).texts()
+        joins_known = tagged & np.array([text in known for text in partners])
+        if tags:
+            unsure = tagged & ~used & ~joins_known & (doubtful.filled > 1)
+        else:  # an edge that someone commented out starts with a name, and a remark like `#nodes 34` stands alone
+            uses = Counter(firsts)
+            is_new = [
+                text[1:] not in known and (uses[text] > 1 or not is_number(partner))
+                for text, partner in zip(firsts, partners, strict=True)
+            ]
+            unsure = joins_known & np.array(is_new) & np.array([not is_number(text[1:]) for text in firsts])
+        if unsure.any():
+            remedy = f"--comment '' reads such lines as data, and --comment {firsts[unsure.argmax()][0]!r} skips them"
+            raise doubtful.error(int(unsure.argmax()), f"the line may be a comment, or start with a hashtag; {remedy}")
+        return (used | joins_known) & bool(tags)
 
     return is_data
-
-
-def _doubt_repeated_tags(rows: Rows) -> None:
-    """Rows that start alike may be a hashtag's edges, or a node's that someone commented out."""
-    tags, numbers = rows.column(0).interned()
-    if len(tags) < len(rows):
-        tag = np.bincount(numbers).argmax()
-        message = f"skipped the lines that start with {tags[tag][:40]!r} as comments; --comment '' reads them as data"
-        rows.source.warn(message, int(rows.positions[(numbers == tag).argmax()]))
 
 
 def _is_tag(text: str, rows: Rows) -> bool:

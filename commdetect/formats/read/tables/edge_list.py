@@ -1,132 +1,91 @@
-"""Read a table with an edge on each row, by applying the rules of this package in turn."""
+"""Read a table with an edge on each row: find its layout, then its rows of data, then its ends, then their names."""
 
-import re
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from commdetect.core.choices import InputFormat
 from commdetect.core.reporting import counted
-from commdetect.formats.cells import Cells
 from commdetect.formats.names import unguarded
-from commdetect.formats.read.listing import Columns, Listing, column_label, find_column
+from commdetect.formats.read.listing import Columns, Listing, column_label, find_column, main_column
 from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import Source
-from commdetect.formats.read.tables import odd_rows
 from commdetect.formats.read.tables.attributes import attribute_columns, has_attributes
-from commdetect.formats.read.tables.column_roles import CYTOSCAPE_RELATION, Layout, find_layout
 from commdetect.formats.read.tables.comments import data_rows, hashtag_rows, starts_with_one_of
-from commdetect.formats.read.tables.matrix import is_named_matrix, may_be_named_matrix, named_matrix
-from commdetect.formats.read.tables.odd_rows import NamedRows
-from commdetect.formats.read.tables.refusals import refuse_other_tables
-from commdetect.formats.read.tables.rows import Rows
+from commdetect.formats.read.tables.end_names import NamedRows, named_rows
+from commdetect.formats.read.tables.layout import KONECT_BIPARTITE, Layout, find_layout
+from commdetect.formats.read.tables.matrix import as_matrix, name_column
+from commdetect.formats.read.tables.odd_rows import with_lone_names_split, without_frame, without_late_titles
+from commdetect.formats.read.tables.rows import Dialect, Rows
 from commdetect.formats.read.tables.separators import dialect_of
-from commdetect.formats.read.tables.widths import doubt_spaces, refuse_ragged_rows
+from commdetect.formats.read.tables.several import edge_table
+from commdetect.formats.read.tables.titles import refuse_two_kinds
+from commdetect.formats.read.tables.widths import refuse_shifted_cells, refuse_split_names
 from commdetect.kernels.text.interning import NO_NAME
-
-_MITAB_COLUMNS = 15
-_KONECT_BIPARTITE = re.compile(rb"% ?bip(?:[ \t]+\w+)?[ \t]*[\r\n]")
 
 
 def read_edge_list(source: Source, settings: Settings) -> Listing:
-    earlier_notes = len(source.notes)
     dialect = dialect_of(source, settings)
-    layout = find_layout(source, dialect, settings)
-    is_assumed = not layout.ends_are_known and settings.input_format != InputFormat.EDGE_LIST
-    may_be_matrix = is_assumed and may_be_named_matrix(layout)
-    rows = Rows.split(source, dialect, None if may_be_matrix else _needed_columns(layout, source, settings))
-    rows = rows.without_rows(layout.heading_rows)
-    if settings.comment is not None:
-        rows = data_rows(rows)
-    else:
-        rows = data_rows(rows, starts_with_one_of(layout.titles) if may_be_matrix else hashtag_rows(layout.ends))
-    if may_be_matrix and is_named_matrix(rows, layout):
-        return named_matrix(rows, layout)
+    layout, rows = _split(source, dialect, settings)
+    if part := edge_table(rows, layout, settings):
+        layout, rows = _split(part, dialect, settings)
+    rows = _data_rows(rows, layout, settings)
+    if layout.ends is None and (matrix := as_matrix(rows, layout, settings)):
+        return matrix
 
-    named = odd_rows.without_totals(_named(rows, layout), layout)
-    if settings.header is None and odd_rows.is_header_an_edge(named, layout):
-        del source.notes[earlier_notes:]
-        return read_edge_list(source, replace(settings, header=False))
-    if layout.has_header:
-        named = odd_rows.without_repeated_headers(named, layout)
-        _note_columns(rows, layout, settings)
-    elif settings.header is None:
-        named = odd_rows.without_count_line(named)
-    if is_assumed and len(named.rows):
-        refuse_other_tables(named, layout)
-    if layout.has_header or not settings.ends:
-        refuse_ragged_rows(named.rows, layout, may_be_adjacency_list=is_assumed)
-    named = odd_rows.with_lone_names_split(named)
-    if not layout.has_header and settings.header is None:
-        odd_rows.note_unsure_first_row(named)
-    if is_assumed and not layout.has_header and dialect.separator == " " and not settings.separator:
-        doubt_spaces(source, layout)
+    rows = without_frame(rows, layout, settings)
+    refuse_shifted_cells(rows, layout, settings)
+    named = with_lone_names_split(named_rows(rows, layout))
+    named, titles = without_late_titles(named, layout, settings)
+    refuse_split_names(named, layout, settings)
     listing = _listing(named, layout, settings)
-    if is_assumed and _KONECT_BIPARTITE.match(source.data):
-        return _with_sides_apart(listing, source)
+    if set(named.ends) <= set(layout.body.numeric) or (titles and layout.header is None):
+        refuse_two_kinds(titles, listing.tails, listing.heads, source, settings)
+    if not settings.ends and (named.ends != (0, 1) or (layout.header and not layout.ends)):
+        labels = " and ".join(dict.fromkeys(repr(column_label(layout.titles, column)) for column in named.ends))
+        source.notes.append(f"took the edges from columns {labels} (--columns picks others)")
     return listing.renamed(list(map(unguarded, listing.names))) if b"'" in source.data else listing
 
 
-def _needed_columns(layout: Layout, source: Source, settings: Settings) -> set[int]:
-    """Wide exports have dozens of columns, and only a few are worth the memory."""
+def _split(source: Source, dialect: Dialect, settings: Settings) -> tuple[Layout, Rows]:
+    """Wide exports have dozens of columns, and once the ends are known only a few are worth the memory."""
+    layout = find_layout(source, dialect, settings)
+    if layout.ends is None:
+        return layout, Rows.split(source, dialect)
     needed = {0, *layout.ends, *range(layout.first_column, layout.first_column + 3)}
-    if layout.numeric:
-        needed.add(layout.main_numeric)
+    if numeric := [column for column in layout.body.numeric if column not in layout.ends]:
+        needed.add(main_column(layout.titles, numeric))
     if not has_attributes(layout):
         needed.update(find_column(layout.titles, column, source) for column in settings.value_columns)
-    return needed
+    return layout, Rows.split(source, dialect, needed)
 
 
-def _named(rows: Rows, layout: Layout) -> NamedRows:
-    first, second = layout.ends
-    ends = _cytoscape_ends(rows, first) if first == second else rows.column(first) + rows.column(second)
-    if len(layout.titles) >= _MITAB_COLUMNS:  # IntAct and BioGRID write a dash for a missing partner
-        ends.spans[ends.starting_with(["-"]) & (ends.lengths == 1)] = 0
-    names, numbers = ends.interned()
-    return NamedRows(rows, names, numbers[: len(rows)], numbers[len(rows) :])
-
-
-def _cytoscape_ends(rows: Rows, column: int) -> Cells:
-    pairs = list(map(CYTOSCAPE_RELATION.split, rows.column(column).texts()))
-    for row, pair in enumerate(pairs):
-        if len(pair) != 2:
-            raise rows.error(row, "the edge's name is not like `A (relation) B`; export the network as SIF or GraphML")
-    return Cells.of([pair[end] for end in (0, 1) for pair in pairs])
-
-
-def _with_sides_apart(listing: Listing, source: Source) -> Listing:
-    """KONECT numbers each side of a bipartite graph from 1, so equal numbers are different nodes."""
-    if not np.isin(listing.tails, listing.heads).any():
-        return listing
-    source.notes.append("bipartite, so named the sides L1, L2, ... and R1, R2, ... (--columns 1,2 keeps the numbers)")
-    names = [f"{side}{name}" for side in "LR" for name in listing.names]
-    return replace(listing, names=names, heads=listing.heads + len(listing.names))
-
-
-def _note_columns(rows: Rows, layout: Layout, settings: Settings) -> None:
-    """Say which columns gave the edges, unless that is plain."""
-    if not settings.ends and (layout.ends != (0, 1) or not layout.ends_are_known):
-        labels = dict.fromkeys(repr(column_label(layout.titles, column)) for column in layout.ends)
-        skipped = "skipped the row names and " if layout.has_row_names else ""
-        rows.source.notes.append(f"{skipped}took the edges from {' and '.join(labels)} (--columns picks others)")
+def _data_rows(rows: Rows, layout: Layout, settings: Settings) -> Rows:
+    if layout.header and layout.header.title_rows:
+        rows.source.notes.append(f"skipped {counted(layout.header.title_rows, 'title row')}")
+    rows = rows.without_rows(layout.heading_rows)
+    if settings.comment is not None:
+        return data_rows(rows)
+    if layout.ends is None and name_column(layout) is not None:
+        return data_rows(rows, starts_with_one_of(layout.titles))
+    return data_rows(rows, hashtag_rows(layout.ends or (layout.first_column, layout.first_column + 1)))
 
 
 def _listing(named: NamedRows, layout: Layout, settings: Settings) -> Listing:
-    source = named.rows.source
-    incomplete = (named.tails == NO_NAME) | (named.heads == NO_NAME)
-    lone = np.maximum(named.tails[incomplete], named.heads[incomplete])
-    if nameless := int(np.count_nonzero(lone == NO_NAME)):
+    source, incomplete = named.rows.source, (named.tails == NO_NAME) | (named.heads == NO_NAME)
+    lone_tails, lone_heads = (ends[incomplete & (ends != NO_NAME)] for ends in (named.tails, named.heads))
+    lone = np.concatenate([lone_tails, lone_heads])
+    if nameless := int(np.count_nonzero(incomplete)) - len(lone):
         source.notes.append(f"skipped {counted(nameless, 'row')} without names")
-    if len(lone := lone[lone != NO_NAME]):
+    if len(lone):
         source.notes.append(f"{counted(len(lone), 'row')} with one name, like {named.names[lone[0]][:40]!r}")
-        if incomplete.all():
-            source.warn("no row has two names, so there are no edges; check --delimiter and --input-format")
-    rows, names, tails, heads = named.without(incomplete)
+    rows, ends, names, tails, heads = named.without(incomplete)
     if has_attributes(layout):
         columns = attribute_columns(rows.column(2), layout, settings)
     else:
-        cells = {column: partial(rows.column, column) for column in range(len(layout.titles))}
-        others = {column: read for column, read in cells.items() if column not in layout.ends}
-        columns = Columns(layout.titles, others, layout.numeric, has_decimal_commas=rows.dialect.separator != ",")
-    return Listing(names, tails, heads, rows.positions, lone, columns)
+        cells = {column: partial(rows.column, column) for column in range(len(layout.titles)) if column not in ends}
+        numeric = [column for column in layout.body.numeric if column >= layout.first_column and column not in ends]
+        columns = Columns(layout.titles, cells, numeric, points_may_group=rows.dialect.separator == ";")
+    is_bipartite = KONECT_BIPARTITE.match(source.data) is not None
+    return Listing(
+        names, tails, heads, rows.positions, lone_tails, columns, declared_heads=lone_heads, is_bipartite=is_bipartite
+    )

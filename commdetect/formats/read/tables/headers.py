@@ -7,8 +7,8 @@ from typing import NamedTuple
 from commdetect.formats.cells import is_missing, is_number
 from commdetect.formats.read.listing import column_number, titled
 from commdetect.formats.read.settings import Settings
-from commdetect.formats.read.tables.endpoint_titles import find_endpoint_titles
 from commdetect.formats.read.tables.sample import Body, Sample
+from commdetect.formats.read.tables.titles import find_endpoint_titles, is_nameless_title
 
 _MOST_TITLE_ROWS = 40
 _SERIAL_NAME = re.compile(r"(.*?)(?:([0-9]{1,9})|[A-Za-z])", re.DOTALL)
@@ -39,7 +39,13 @@ def find_header(sample: Sample, settings: Settings) -> Header | None:
         return Header(comment.cells, comment.rows_above, comment.place)
     # A title can stand above numbers too, but is seldom as wide as the table.
     for row, cells, body in sorted(candidates, key=lambda candidate: len(candidate[1]) != table.width):
-        if (table.numeric and _is_text_above_numbers(cells, body)) or (row == 0 and _heads_row_names(cells, body)):
+        # Two words that open a file may be an edge, which only all the rows can tell.
+        is_text = (
+            bool(table.numeric)
+            and (row or len(cells) > 2 or is_nameless_title(cells[-1]))
+            and _is_text_above_numbers(cells, body)
+        )
+        if is_text or (row == 0 and _heads_row_names(cells, body)):
             return _aligned(cells, row, body)
     return _header_insisted_on(sample) if settings.header and rows else None
 

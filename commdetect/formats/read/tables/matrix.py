@@ -1,5 +1,6 @@
-"""Adjacency matrices written out in full. An entry that is zero, empty or missing is no edge."""
+"""Matrices written out in full. An entry that is zero, empty or missing is no edge."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -7,85 +8,185 @@ import numpy as np
 from commdetect.core.arrays import Array, offsets_of
 from commdetect.formats.cells import Cells, is_missing, is_number
 from commdetect.formats.names import unguarded
-from commdetect.formats.read.listing import Columns, Listing, numbered_listing
+from commdetect.formats.read.listing import Listing, counting_from_1, entries_listing, squashed
 from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import Source
-from commdetect.formats.read.tables.column_roles import Layout
 from commdetect.formats.read.tables.comments import data_rows
+from commdetect.formats.read.tables.layout import Layout
 from commdetect.formats.read.tables.rows import Rows, row_of_cell
 from commdetect.formats.read.tables.separators import dialect_of
+from commdetect.formats.read.tables.titles import TOTAL
 
 _TRUTH = {"true": "1", "false": "0", "x": "1"}
+_ZERO = re.compile(r"(?i)0?([.,]0+(e\+00)?)?|false")
+_ONE = re.compile(r"(?i)1([.,]0+(e\+00)?)?|true|x")
+_DEFAULT_TITLE = re.compile(r"(v|x|var|col|column)?[0-9]+")
 
 
-def may_be_named_matrix(layout: Layout) -> bool:
-    """Whether the sampled rows have a name and then nothing but entries."""
-    left, rows = _name_column(layout), layout.body.rows
-    if not layout.has_header or not (layout.has_row_names or layout.body.names(left) <= set(layout.titles[left + 1 :])):
+def rectangle_error(height: int, width: int) -> str:
+    return (
+        f"this looks like a matrix of {height:,} by {width:,}, which is not square; "
+        "if its rows and its columns are two kinds of node, give --bipartite"
+    )
+
+
+def name_column(layout: Layout) -> int | None:
+    """The column of row names, if the sampled rows have nothing but entries after it."""
+    titles, body = layout.titles, layout.body
+    named = (
+        left
+        for left in range(layout.first_column + 2)
+        if body.names(left) and body.names(left) <= set(titles[left + 1 :])
+    )
+    left = next(named, layout.first_column - 1 if layout.has_row_names else None)
+    if left is None or len(titles) < left + 3:
+        return None
+    return left if all(map(_is_entry, {cell for row in body.rows for cell in row[left + 1 :]})) else None
+
+
+def holds_entries(rows: list[list[str]], have_names: bool = False) -> bool:
+    """Whether the cells after each row's first are a matrix's, and so the first of them are not the ends of edges."""
+    width = max(map(len, rows), default=0)
+    columns = [[row[column] if column < len(row) else "" for row in rows] for column in range(1, min(width, 60))]
+    cells = {cell for column in columns for cell in column}
+    if len(rows) < 2 or len(columns) < 3 - have_names or not all(map(_is_entry, cells)):
         return False
-    entries = {cell for row in rows for cell in row[left + 1 :]}
-    return len(layout.titles) > left + 2 and all(map(_is_entry, entries))
+    are_flags = {bool(_ZERO.fullmatch(cell)) for cell in cells if _ZERO.fullmatch(cell) or _ONE.fullmatch(cell)} == {
+        True,
+        False,
+    }
+    if are_flags and all(_ZERO.fullmatch(cell) or _ONE.fullmatch(cell) for cell in cells):
+        return True
+    are_sparse = all(3 * sum(map(bool, map(_ZERO.fullmatch, column))) >= len(rows) for column in columns[:2])
+    have_fractions = all((Cells.of(column).numbers() % 1 > 0).any() for column in columns[:2])
+    return len(columns) > 2 and (have_names or are_sparse or have_fractions)
 
 
-def is_named_matrix(rows: Rows, layout: Layout) -> bool:
-    return len(rows) == len(layout.titles) - _name_column(layout) - 1
+def as_matrix(rows: Rows, layout: Layout, settings: Settings) -> Listing | None:
+    """Read or refuse a table without known ends that is a matrix; None for any other."""
+    body, left = layout.body, name_column(layout)
+    if left is not None and abs(len(layout.titles) - left - 1 - len(rows)) < 2:
+        rows, titles = _without_totals(rows, layout.titles[left + 1 :])
+        if len(rows) == len(titles):
+            return _matrix(rows, left + 1, rows.column(left).texts(), titles, settings)
+    left = layout.first_column - layout.has_row_names
+    names = body.names(left)
+    if body.width < left + 3 or not len(rows):
+        return None
+    is_text = left not in body.numeric
+    outer = (body.names(column) for column in (left, body.width - 1))
+    if left + 2 in body.numeric and any(
+        len(each & set(layout.titles)) > 1 and not all(map(is_number, each)) for each in outer
+    ):
+        raise rows.error(0, "this looks like a matrix, but is not square or has more than numbers; leave only those")
+    is_square = len(rows) == body.width - left > 2 and len(body.numeric) == len(rows) and not layout.has_row_names
+    if is_square and not (len(rows) == 3 and _are_three_edges([[*row[left:], "", ""] for row in body.rows])):
+        raise rows.error(0, "this is a square table of numbers; give --input-format matrix, or edgelist for edges")
+    have_names = bool(is_text and names) and len(rows.column(left).distinct()[0]) == len(rows)
+    if (is_text and not have_names) or not holds_entries(
+        [row[left:] for row in body.rows], have_names and bool(layout.header)
+    ):
+        return None
+    if settings.bipartite:
+        return _named(
+            rows, left, is_text or layout.has_row_names, layout.titles[left:] if layout.header else [], settings
+        )
+    raise rows.error(0, rectangle_error(len(rows), body.width - left - (is_text or layout.has_row_names)))
 
 
-def named_matrix(rows: Rows, layout: Layout) -> Listing:
-    left = _name_column(layout)
-    return _square(rows, left + 1, rows.column(left).texts(), layout.titles[left + 1 :])
+def _are_three_edges(cells: list[list[str]]) -> bool:
+    """Whether three rows of three make good weighted edges on a few nodes, and a poor matrix."""
+    pairs = {frozenset(row[:2]) for row in cells if row[0] != row[1] and (row[0] + row[1]).isdigit()}
+    if len(pairs) != 3 or len(frozenset().union(*pairs)) > 4:
+        return False
+    is_symmetric = all(cells[i][j] == cells[j][i] for i in range(3) for j in range(i))
+    return not is_symmetric and not all(cells[i][i] == "0" for i in range(3))
 
 
 def read_matrix(source: Source, settings: Settings) -> Listing:
     """Read a table that is known to be a matrix: its shape tells whether rows and columns have names."""
     rows = data_rows(Rows.split(source, dialect_of(source, settings)))
     if not len(rows):
-        return _square(rows, 0, [], [])
-    first, width = rows[:1].texts()[0], int(rows.filled.max())
+        return _matrix(rows, 0, [], [], settings)
+    first, width, is_square = rows[:1].texts()[0], int(rows.filled.max()), not settings.bipartite
+    is_short = rows.widths[0] == rows.widths[1:].min(initial=width) - 1 == width - 1
     has_header = settings.header
     if has_header is None:
-        has_header = width < len(rows) or not first[0] or not all(map(_is_entry, first[1:]))
-        has_header |= width == len(rows) and (
-            not _is_entry(first[0]) or rows.widths[0] == rows.widths[1:].min(initial=width) - 1 == width - 1
+        has_header = (is_square and width < len(rows)) or not first[0] or not all(map(_is_entry, first[1:]))
+        has_header |= (is_short and (width == len(rows) or not is_square)) or (
+            is_square and width == len(rows) and not _is_entry(first[0])
         )
     body = rows[int(has_header) :]
-    has_row_names = int(body.filled.max(initial=0)) > len(body) or (has_header and len(first) > len(body))
-    titles = first[max(len(first) - len(body), 0) :] if has_header else []
-    names = body.column(0).texts() if has_row_names else titles or list(map(str, range(1, len(body) + 1)))
-    return _square(body, int(has_row_names), names, titles)
+    has_names = not all(map(_is_entry, body.column(0).interned()[0])) or (has_header and (is_short or not first[0]))
+    has_names |= is_square and max(width, len(first) * has_header) == len(body) + 1
+    return _named(body, 0, has_names, first if has_header else [], settings)
 
 
-def _name_column(layout: Layout) -> int:
-    return layout.first_column - layout.has_row_names
+def _named(rows: Rows, left: int, has_names: bool, header: list[str], settings: Settings) -> Listing:
+    width = max(int(rows.filled.max(initial=0)), len(header) + left) - left - has_names
+    titles = header[max(len(header) - width, 0) :]
+    if titles:
+        rows, titles = _without_totals(rows, titles)
+    names = rows.column(left).texts() if has_names else [] if settings.bipartite else titles
+    columns = titles or counting_from_1(width if settings.bipartite else max(width, len(rows)))
+    return _matrix(rows, left + has_names, names or counting_from_1(len(rows)), columns, settings)
 
 
 def _is_entry(cell: str) -> bool:
     return is_number(cell) or is_missing(cell) or cell.lower() in _TRUTH
 
 
-def _square(rows: Rows, first_column: int, names: list[str], titles: list[str]) -> Listing:
-    size, source = len(rows), rows.source
-    if (too_wide := rows.filled > first_column + size).any() or len(names) != size:
-        row = int(too_wide.argmax())
-        message = f"a matrix of {size:,} rows cannot have {rows.filled[row] - first_column:,} columns"
-        raise rows.error(row, f"{message}; make it square, or give one edge a row")
+def _without_totals(rows: Rows, titles: list[str]) -> tuple[Rows, list[str]]:
+    if len(rows) and TOTAL.fullmatch(rows[-1:].texts()[0][0]):
+        rows = rows[:-1]
+    if not TOTAL.fullmatch(titles[-1]):
+        return rows, titles
+    records = rows.records.copy()
+    records["filled"] = np.minimum(rows.filled, rows.filled.max(initial=0) - 1)
+    return replace(rows, records=records), titles[:-1]
+
+
+def _matrix(rows: Rows, first_column: int, names: list[str], titles: list[str], settings: Settings) -> Listing:
+    size, source = len(titles), rows.source
+    if (too_wide := rows.filled > first_column + size).any():
+        raise rows.error(int(too_wide.argmax()), f"the row has more than the matrix's {size:,} entries; check --header")
+    if not settings.bipartite and not len(rows) == len(names) == size:
+        raise source.error(rectangle_error(len(rows), size))
     lengths = rows.widths - first_column
-    is_lower_triangle = len(set(lengths - np.arange(size))) == 1
+    is_lower_triangle = len(set(lengths - np.arange(len(rows)))) == 1
     if rows.dialect.separator == " " and not is_lower_triangle and (short := lengths < size).any():
         raise rows.error(int(short.argmax()), f"the row has fewer than {size:,} entries; write 0 for no edge")
-    if len(set(names) - {""}) < size:
+    if len(set(names) - {""}) < len(rows) or (settings.bipartite and len(set(titles) - {""}) < size):
         raise source.error("the rows of the matrix must each have a name of their own; rename the repeated or empty")
     cells, counts = rows.flattened(first_column)
     entries = nonzero_entries(cells, rows, counts)
     starts = offsets_of(counts)[:-1]
     tails = np.searchsorted(starts + counts, entries, "right")
     heads = entries - starts[tails]
-    if set(titles) == set(names):  # the same nodes, perhaps in another order
-        row_of = dict(zip(names, range(size), strict=True))
-        heads = np.array([row_of[title] for title in titles], np.int64)[heads]
-    source.notes.append("read as an adjacency matrix")
-    columns = replace(entry_columns(cells[entries]), has_decimal_commas=rows.dialect.separator != ",")
-    return numbered_listing(names, tails, heads, rows.positions[tails], columns).renamed(list(map(unguarded, names)))
+    if not settings.bipartite:
+        heads = _column_nodes(names, titles, tails, heads, source, settings)[heads]
+    source.notes.append(f"read as {'a matrix of two sides' if settings.bipartite else 'an adjacency matrix'}")
+    names, titles = list(map(unguarded, names)), list(map(unguarded, titles))
+    listing = entries_listing(
+        names, titles if settings.bipartite else None, tails, heads, rows.positions[tails], cells[entries]
+    )
+    return replace(listing, columns=replace(listing.columns, points_may_group=rows.dialect.separator == ";"))
+
+
+def _column_nodes(
+    names: list[str], titles: list[str], tails: Array, heads: Array, source: Source, settings: Settings
+) -> Array:
+    """The row that each column stands for. R respells titles, and people shorten them."""
+    for spelled in str, squashed, lambda title: squashed(title).removeprefix("x"):
+        row_of = {spelled(name): row for row, name in enumerate(names)}
+        if len(row_of) == len(names) and set(map(spelled, titles)) == set(row_of):
+            return np.array([row_of[spelled(title)] for title in titles], np.int64)
+    is_symmetric = np.array_equal(tails * len(names) + heads, np.sort(heads * len(names) + tails))
+    are_default = all(_DEFAULT_TITLE.fullmatch(squashed(title)) for title in titles)
+    if not (is_symmetric or are_default or settings.input_format or settings.bipartite is False):
+        remedy = "give --bipartite if they are two kinds of node, or --no-bipartite if they are the same, in order"
+        raise source.error(f"the matrix's rows and columns have different names; {remedy}")
+    return np.arange(len(names))
 
 
 def nonzero_entries(cells: Cells, rows: Rows, counts: Array) -> Array:
@@ -99,9 +200,3 @@ def nonzero_entries(cells: Cells, rows: Rows, counts: Array) -> Array:
             raise rows.error(row, f"the matrix has {text[:40]!r} where a number belongs; check --header")
     values[others] = np.array([float(_TRUTH.get(text.lower(), "0")) for text in texts])[places]
     return np.flatnonzero((values != 0) & (cells.lengths > 0))
-
-
-def entry_columns(entries: Cells) -> Columns:
-    """A matrix of only ones has no weights worth a mention."""
-    columns = Columns.weights(lambda: entries)
-    return columns if (np.abs(entries.numbers() - 1) > 0).any() else replace(columns, numeric=())

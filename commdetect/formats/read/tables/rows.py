@@ -1,5 +1,6 @@
 """Delimited text split into rows of cells."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 
@@ -23,7 +24,7 @@ class Dialect:
 
 @dataclass(frozen=True)
 class Rows:
-    """Some rows of a source. `stored` lists the columns whose cells were kept, if not all were."""
+    """Some rows of a source. If only the columns in `stored` were kept, any other takes a new pass."""
 
     source: Source
     dialect: Dialect
@@ -81,11 +82,18 @@ class Rows:
 
     def column(self, column: int) -> Cells:
         """One cell a row, which is empty where the row is too short."""
+        if self.stored is not None and column not in self.stored:
+            again = Rows.split(self.source, self.dialect, {column})
+            return again[np.searchsorted(again.positions, self.positions)].column(column)
         places = self.records["first_span"].astype(np.intp)
         places += column if self.stored is None else self.stored.index(column)
         spans = self.cells.spans.take(places, mode="clip") if len(self.cells) else places
         spans *= self.widths > column
         return Cells(self.cells.text, spans)
+
+    def columns(self, columns: Iterable[int]) -> Cells:
+        """The cells of one column after another."""
+        return Cells(self.cells.text, np.concatenate([self.column(column).spans for column in columns]))
 
     def flattened(self, first_column: int = 0) -> tuple[Cells, Array]:
         """The cells from a column on, row after row, and how many each row gave."""

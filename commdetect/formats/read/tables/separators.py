@@ -6,8 +6,8 @@ from commdetect.formats.cells import is_number
 from commdetect.formats.names import COMMENT_MARKS
 from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import Source
-from commdetect.formats.read.tables.endpoint_titles import find_endpoint_titles
 from commdetect.formats.read.tables.rows import Dialect
+from commdetect.formats.read.tables.titles import find_endpoint_titles
 
 SEPARATORS = "\t;, |"
 

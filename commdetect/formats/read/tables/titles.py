@@ -1,10 +1,17 @@
-"""The names that people and programs give to the two endpoint columns."""
+"""The titles that people and programs give to the two endpoint columns, and to others."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from commdetect.formats.read.listing import squashed
+import numpy as np
+
+from commdetect.core.arrays import Array
+from commdetect.formats.read.listing import is_value_title, squashed
+from commdetect.formats.read.settings import Settings
+from commdetect.formats.read.source import Source
+
+TOTAL = re.compile(r"(grand )?totals?:?|sum", re.IGNORECASE)
 
 _FIRM_PAIRS = [("source", "target"), ("from", "to"), ("bait", "prey")]
 _PAIRS = [
@@ -21,6 +28,7 @@ _PAIRS = [
     ("citing", "cited"),
     ("follower", "followee"),
     ("ligand", "receptor"),
+    ("caller", "callee"),
 ]
 _NUMBERINGS = [("1", "2"), ("a", "b"), ("i", "j"), ("x", "y"), ("u", "v")]
 
@@ -35,6 +43,16 @@ _SIDED_TITLE = re.compile(f"({_WORDS})({_SIDE})s?({_WORDS})|((?:{_NOUNS})s?{_WOR
 _R_DEFAULTS = [["V1", "V2"], ["X1", "X2"], ["Var1", "Var2"], ["Column1", "Column2"]]
 _CYPHER_PROPERTIES = re.compile(r"[a-z][0-9]?\.(name|title|id),[a-z][0-9]?\.(name|title|id)")
 _NEO4J_ID_SPACE = re.compile(r"\(.+\)$")
+_THINGS = (
+    "item|movie|film|product|book|song|track|artist|paper|article|event|group|tag|page|recipe|business|game|disease"
+)
+_ROLES = re.compile(
+    f"^({_SIDE})|friend|follow|manag|boss|mentor|advis|supervis|winner|loser|other|neighbo|partner|contact|cit(ed|ing)|refer|related|next|prev|repl"
+)
+_TITLE_WORD = re.compile(
+    f"(?:{_NOUNS}|{_THINGS}|{_SIDE}|type|kind|class|col|column|first|second|left|right|who|whom)s?"
+)
+_NAMELESS = re.compile("label|community|t|(time|date)(time|stamp|step)?|year|rating|sign|layer|[pq]val(ue)?")
 _LONGEST_TITLE, _MOST_COLUMNS = 60, 200
 
 
@@ -46,6 +64,10 @@ class EndpointTitles(NamedTuple):
 
 def find_endpoint_titles(cells: Sequence[str]) -> EndpointTitles | None:
     """The pair of cells that best reads as the titles of an edge's ends."""
+    lowered = [cell.lower() for cell in cells]
+    if "source" in lowered and "target" in lowered:
+        first, second = (cells.index(word) if word in cells else lowered.index(word) for word in ("source", "target"))
+        return EndpointTitles((first, second), firm={first, second} == {0, 1})
     if list(cells[:2]) in _R_DEFAULTS or _CYPHER_PROPERTIES.fullmatch(",".join(cells[:2])):
         return EndpointTitles((0, 1), firm=False)
     columns: dict[tuple[str, str], int] = {}
@@ -74,3 +96,30 @@ def _pair_in_front(cells: Sequence[str]) -> EndpointTitles | None:
         return None
     sides = tuple(re.split(r"[\W_]", cell.casefold().strip(" _"), maxsplit=1)[0] for cell in cells[:2])
     return EndpointTitles((0, 1), firm=False) if sides in _FIRM_PAIRS else None
+
+
+def has_title_word(cell: str) -> bool:
+    return any(
+        map(_TITLE_WORD.fullmatch, map(str.lower, re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", cell[:_LONGEST_TITLE])))
+    )
+
+
+def is_nameless_title(title: str) -> bool:
+    return is_value_title(title) or _NAMELESS.fullmatch(squashed(title)) is not None
+
+
+def refuse_two_kinds(titles: list[str], tails: Array, heads: Array, source: Source, settings: Settings) -> None:
+    """For ends that are numbers: under titles like `userId` and `movieId`, the same number is two nodes."""
+    if settings.bipartite is not None or not all(titles) or find_endpoint_titles(titles):
+        return
+    words = [re.sub("[0-9]", "", squashed(title)) for title in titles]
+    kinds = [re.sub("s?(id|idx|index|no|number)?$", "", word) for word in words]
+    is_thing = [re.search(f"({_THINGS})$", kind) is not None for kind in kinds]
+    are_ids = all(len(kind) > 2 and word.endswith("id") for kind, word in zip(kinds, words, strict=True))
+    if kinds[0][:-2] == kinds[1][:-2] or any(map(_ROLES.search, kinds)) or not (are_ids or sum(is_thing) == 1):
+        return
+    if np.isin(tails, heads).any():
+        raise source.error(
+            f"{titles[0]!r} and {titles[1]!r} seem to number two kinds of thing, and share numbers; give --bipartite "
+            "to keep the two apart, or --no-bipartite if a number is the same node in both"
+        )
