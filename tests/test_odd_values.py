@@ -66,5 +66,5 @@ def test_small_numpy_integers_do_not_wrap():
     ],
 )
 def test_counts_are_whole_numbers(function, options):
-    with pytest.raises(UsageError, match=f"{next(iter(options))} must be a whole number"):
+    with pytest.raises(UsageError, match=f"{next(iter(options))}= must be a whole number"):
         getattr(commdetect, function)(KARATE, **options)

@@ -49,7 +49,7 @@ def edge_betweenness(
     scoring = Scoring(Measure(measure), samples, seed, threads, client)
     require_at_least(0, top=top)
     if network.weights is not None and scoring.measure != Measure.RANDOM_WALK:
-        raise UsageError("paths are measured by distance, not strength: use --length, or --measure random-walk")
+        raise UsageError("paths go by distance, not strength: drop --weight, or use --measure random-walk")
     if root is not None:
         if normalize or per_node or ties or scoring != Scoring(seed=seed, threads=threads):
             raise UsageError("--root shows one exact shortest-path search; it goes only with --length and --top")

@@ -220,7 +220,7 @@ def test_enough_samples_are_exact():
 @pytest.mark.parametrize(
     ("options", "remedy"),
     [
-        ({"weight": "w"}, "length="),
+        ({"weight": "w"}, "drop weight="),
         ({"length": "w", "measure": "random-walk"}, "weight="),
         ({"length": "w", "measure": "networkx-load"}, "measure='load'"),
         ({"samples": 3, "measure": "random-walk"}, "measure='shortest-path'"),
