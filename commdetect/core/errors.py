@@ -73,7 +73,7 @@ def require_at_least(minimum: int, **options: int | None) -> None:
 
 def require_seed(seed: int | None) -> None:
     if seed is None:
-        raise UsageError("seed must be a whole number, not None: every result is repeatable")
+        raise UsageError("--seed must be a whole number, not None: every result is repeatable")
     require_at_least(0, seed=seed)
 
 

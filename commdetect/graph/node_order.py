@@ -12,8 +12,7 @@ import numpy as np
 from commdetect.core.arrays import Array
 
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]*")
-_MACHINE_INTEGERS = re.compile(rb"(?:(?:0|-?[1-9][0-9]{0,17}+)\0)*+")
-_WORD = 8
+_WORD, _MACHINE_DIGITS = 8, 18
 _NEGATED_DIGITS = str.maketrans("0123456789", "9876543210")
 
 
@@ -47,12 +46,14 @@ def _order_of_texts(texts: Sequence[Any]) -> Array | None:
     ends = np.flatnonzero(np.frombuffer(data, np.uint8) == 0)
     if len(ends) != len(texts):
         return None
-    if _MACHINE_INTEGERS.fullmatch(data):
-        return np.argsort(np.fromstring(data.replace(b"\0", b" "), np.int64, sep=" "))
+    starts = np.concatenate([[0], ends[:-1] + 1])
+    if data[:1].isdigit() and not data.translate(None, b"0123456789\0"):
+        lengths, firsts = ends - starts, np.frombuffer(data, np.uint8)[starts]
+        if lengths.max() <= _MACHINE_DIGITS and ((firsts > ord("0")) | (lengths == 1)).all():
+            return np.argsort(np.fromstring(data.replace(b"\0", b" "), np.int64, sep=" "))
     if all(map(_PLAIN_INTEGER.fullmatch, texts)):
         return None
     # UTF-8 sorts by code point, and the word after a shared prefix such as "9606.ENSP00000" settles most pairs.
-    starts = np.concatenate([[0], ends[:-1] + 1])
     lowest, highest = (text.encode(errors="surrogatepass") for text in (min(texts), max(texts)))
     shared = sum(takewhile(bool, map(eq, lowest, highest)))
     words: Array = np.ndarray(len(data), ">u8", data + bytes(_WORD), strides=1)

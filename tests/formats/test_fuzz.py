@@ -8,6 +8,7 @@ import re
 import zipfile
 from contextlib import suppress
 from xml.etree import ElementTree
+from xml.parsers import expat
 
 import networkx as nx
 import pytest
@@ -22,6 +23,8 @@ from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import Source
 from commdetect.formats.read.tables.rows import Dialect, Rows
 from commdetect.inputs.groupings import read_memberships
+from commdetect.kernels.text.markup import scan_xml
+from commdetect.kernels.text.spans import padded
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "120"))
 GRAPH = nx.Graph([("a", "b", {"weight": 2}), ("b", "c", {"weight": 0.5})])
@@ -141,6 +144,18 @@ def test_damaged_bytes(tmp_path, name, write):
         path.write_bytes(sound[:start] + rng.randbytes(rng.choice([0, 1, 1, 4])) + sound[start + rng.choice([1, 4]) :])
         with suppress(InputError):
             assert read_network(path).node_count > 0
+
+
+def test_the_xml_scanner_takes_what_expat_does_and_no_text_that_is_cut_short():
+    rng, text = random.Random(0), FILES["yed.graphml"]
+    for candidate in [damaged(text, rng) for _ in range(10 * ROUNDS)] + [text[:stop] for stop in range(9, len(text))]:
+        if candidate.startswith("<graphml>"):
+            markup = scan_xml(padded(candidate.encode()), 0)
+            is_sound = markup.fault < 0 and markup.unclosed < 0
+            assert not (is_sound and "</graphml" not in candidate)
+            with suppress(expat.ExpatError):
+                expat.ParserCreate().Parse(candidate, True)
+                assert is_sound
 
 
 def test_xml_values_agree_with_element_tree(saved):

@@ -185,6 +185,8 @@ def test_reads(drawn, name, text, options, graph):
         ("g.gml", "graph [\nedge [ source 0 target 1 w -1 ] ]", {"weight": "w"}, "g.gml:2: column w has '-1'"),
         ("g.gml", "graph [ node [ id 0 ] ]", {"delimiter": ","}, "no use for --delimiter"),
         ("g.graphml", "<graphml>\n<graph>", {}, "g.graphml:2: is not sound XML"),
+        ("g.graphml", "<graphml>" + " " * 5000 + "<graph>\n</node></graphml>", {}, "g.graphml:2: is not sound XML"),
+        ("g.graphml", "<graphml>" + " " * 5000 + '<graph><node id="&a;"/></graph></graphml>', {}, "entities"),
         ("g.graphml", "<graphml><graph/><graph/></graphml>", {}, "more than one graph"),
         ("g.graphml", GRAPHML.format("<hyperedge/>"), {}, "hyperedge"),
         ("g.graphml", '<!DOCTYPE g [<!ENTITY a "aa">]><graphml>&a;</graphml>', {}, "entities"),

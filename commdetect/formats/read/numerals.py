@@ -27,13 +27,13 @@ class Undecided(Exception):
         self.row = row
 
 
-def numbers_in(cells: Cells, mark: DecimalMark | None, points_may_group: bool = False) -> Array:
+def numbers_in(cells: Cells, mark: DecimalMark | None, points_may_group: bool, may_have_commas: bool) -> Array:
     """Each cell's number, or NaN. Without a `mark`, the cells that have only one reading settle the others."""
     values = cells.numbers()
     if len(unusual := np.flatnonzero(np.isnan(values) & (cells.lengths > 0))):
         texts, places = cells[unusual].interned()
         values[unusual] = np.array([_spelled_out(text, mark) for text in texts])[places]
-    joined = f"\0{cells.joined()}\0"
+    joined = f"\0{cells.joined()}\0" if mark or points_may_group or may_have_commas else ""
     if mark is None and ("," in joined or points_may_group):
         mark = _evident_mark(joined, points_may_group)
     if mark is not None and (group := _MARKS[mark][1]) in joined:

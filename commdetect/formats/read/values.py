@@ -33,7 +33,7 @@ class NumberColumn:
             self.values = as_floats(cells)
             return
         try:
-            self.values = numbers_in(cells, settings.decimal, columns.points_may_group)
+            self.values = numbers_in(cells, settings.decimal, columns.points_may_group, b"," in source.data)
         except Undecided as doubt:
             remedy = "its mark may be for decimals or thousands, so name the decimal mark: --decimal point or comma"
             raise self.error(doubt.row, remedy) from None

@@ -7,13 +7,13 @@ import numpy as np
 
 from commdetect.core.arrays import Array
 from commdetect.kernels.runtime.jit import helper, inline, kernel
-from commdetect.kernels.text.spans import LENGTH_BITS, WORD, ZERO, byte_at, variable
+from commdetect.kernels.text.spans import LENGTH_BITS, LENGTH_MASK, WORD, ZERO, byte_at, variable
 
 ELEMENT = np.dtype([("name", np.int64), ("content", np.int64), ("parent", np.int64)])
 """Only an element without others inside has a `content`. The `parent` of the outermost is -1."""
 FIELD = np.dtype([("name", np.int64), ("value", np.int64), ("owner", np.int64)])
 
-_LF, _CR, _SPACE, _QUOTE, _HASH, _OPEN, _CLOSE = map(variable, b'\n\r "#[]')
+_LF, _CR, _SPACE, _QUOTE, _APOSTROPHE, _HASH, _OPEN, _CLOSE = map(variable, b"\n\r \"'#[]")
 _LESS, _GREATER, _SLASH, _EQUALS, _BANG, _QUESTION, _DASH, _UNDERSCORE, _LOWER_A, _LOWER_Z = map(
     variable, b"<>/=!?-_az"
 )
@@ -31,7 +31,7 @@ class Markup(NamedTuple):
 
 
 def scan_xml(text: Array, start: int) -> Markup:
-    """The text must be well-formed from its root element at `start` on. Values keep their references."""
+    """The root element is at `start`. Tags must be sound and nest, and values keep their references."""
     return _scanned(_scan_xml, text, start, lambda block: block == ord("<"), lambda block: block == ord("="))
 
 
@@ -91,34 +91,56 @@ def _aside_end(text: Array, at: int) -> int:
     return at
 
 
+@inline
+def _repeats(text: Array, span: int, start: int, stop: int) -> bool:
+    is_same, first = span & LENGTH_MASK == stop - start, span >> LENGTH_BITS
+    while is_same and start < stop:
+        is_same = byte_at(text, first) == byte_at(text, start)
+        first, start = first + 1, start + 1
+    return is_same
+
+
 @kernel
 def _scan_xml(text: Array, at: int, elements: Array, fields: Array) -> tuple[int, int, int, int]:
     element_count = field_count = content = ZERO
-    current = _NONE
-    while at < len(text) - WORD:
+    current, end = _NONE, len(text) - WORD
+    while at < end:
         second = byte_at(text, at + 1)
         if second == _SLASH:
+            stop = _word_end(text, at + 2, _GREATER, _GREATER, _GREATER)
+            if current < 0 or not _repeats(text, elements[current].name, at + 2, stop):
+                return element_count, field_count, at, current
             if current == element_count - 1:
                 elements[current].content = _span(content, at)
-            current = elements[current].parent
+            current, at = elements[current].parent, _after_blanks(text, stop)
         elif (second == _BANG) | (second == _QUESTION):
             at = _aside_end(text, at)
         else:
-            stop = _word_end(text, at + 1, _SLASH, _GREATER, _GREATER)
+            stop = _word_end(text, at + 1, _SLASH, _GREATER, _LESS)
+            if stop == at + 1 or (current < 0 and element_count > 0):
+                return element_count, field_count, at, current
             element = elements[element_count]
             element.name, element.content, element.parent = _span(at + 1, stop), 0, current
             at = _after_blanks(text, stop)
             while (byte_at(text, at) != _SLASH) & (byte_at(text, at) != _GREATER):
-                stop = _word_end(text, at, _EQUALS, _EQUALS, _EQUALS)
-                opening = _after_blanks(text, _after_blanks(text, stop) + 1)
-                closing = _find(text, opening + 1, byte_at(text, opening))
+                stop = _word_end(text, at, _EQUALS, _GREATER, _LESS)
+                sign = _after_blanks(text, stop)
+                opening = _after_blanks(text, sign + 1)
+                quote = byte_at(text, opening)
+                if stop == at or byte_at(text, sign) != _EQUALS or (quote != _QUOTE) & (quote != _APOSTROPHE):
+                    return element_count, field_count, at, current
+                closing = _find(text, opening + 1, quote)
                 field = fields[field_count]
                 field.name, field.value, field.owner = _span(at, stop), _span(opening + 1, closing), element_count
                 field_count += 1
                 at = _after_blanks(text, closing + 1)
             if byte_at(text, at) == _GREATER:
                 current, content = element_count, at + 1
+            else:
+                at += 1
             element_count += 1
+        if byte_at(text, at) != _GREATER:
+            return element_count, field_count, at, current
         at = _find(text, at + 1, _LESS)
     return element_count, field_count, _NONE, current
 

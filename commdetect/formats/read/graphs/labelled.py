@@ -94,7 +94,7 @@ def chosen_names(ids: list[str], labellings: Iterable[Sequence[str]], source: So
     """The first labelling that gives every node a name of its own, or else the ids."""
     has_labels = False
     for labels in labellings:
-        if len(set(labels) - {""}) == len(ids):
+        if all(labels) and len(set(labels)) == len(ids):
             return list(labels)
         has_labels |= any(labels)
     if has_labels:

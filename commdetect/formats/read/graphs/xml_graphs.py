@@ -1,6 +1,7 @@
-"""GraphML and GEXF. Expat vouches for the text and refuses entities, so nothing is expanded or fetched."""
+"""GraphML and GEXF. Entities are refused, so nothing is expanded or fetched."""
 
 import re
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -20,7 +21,10 @@ from commdetect.kernels.text.markup import scan_xml
 from commdetect.kernels.text.spans import padded
 
 _NAMED_CHARACTERS = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "apos": "'"}
-_MARKUP = re.compile(r"&#x([0-9a-fA-F]+);|&#([0-9]+);|&(\w+);|<!\[CDATA\[(.*?)\]\]>|<!--.*?-->|<\?.*?\?>", re.DOTALL)
+_MARKUP = re.compile(
+    r"&#x([0-9a-fA-F]{1,20});|&#([0-9]{1,20});|&(\w+);|<!\[CDATA\[([^\0]*?)\]\]>|<!--[^\0]*?-->|<\?[^\0]*?\?>"
+)
+_ENTITIES = "uses XML entities of its own, which are not read; write their text out in place"
 _TYPES = {name: name for name in ("boolean", "int", "long", "float", "double")} | {"integer": "int"}
 _DEEPEST_LABEL = 6
 
@@ -109,44 +113,50 @@ def _with_weights(tree: Tree, edges: Array, items: Items) -> Items:
 
 
 def _tree(source: Source, root: str) -> Tree:
-    parser, starts = expat.ParserCreate("utf-8"), []
-
-    def refuse(message: str) -> NoReturn:
-        raise source.error(message, parser.CurrentByteIndex)
+    """Expat reads up to the root, and on from there only to explain a fault, as it takes longer than all the rest."""
+    parser, starts, done = expat.ParserCreate("utf-8"), [], 0
 
     def start_root(name: str, attributes: object) -> None:
         if name.rpartition(":")[2] != root:
-            refuse(f"starts with <{name}> and not <{root}>; check --input-format")
+            raise source.error(f"starts with <{name}> and not <{root}>; check --input-format", parser.CurrentByteIndex)
         starts.append(parser.CurrentByteIndex)
         parser.StartElementHandler = None
 
     def refuse_entities(*details: object) -> NoReturn:
-        refuse("uses XML entities of its own, which are not read; write their text out in place")
+        raise source.error(_ENTITIES, parser.CurrentByteIndex)
 
-    parser.StartElementHandler = start_root
-    parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse_entities
-    try:
-        parser.Parse(source.data, True)
-    except expat.ExpatError as error:
-        message = f"is not sound XML ({expat.ErrorString(error.code)}); export it again, or check --input-format"
-        raise source.error(message, max(parser.ErrorByteIndex, 0)) from None
+    parser.StartElementHandler, parser.EntityDeclHandler = start_root, refuse_entities
     text = padded(source.data)
-    return Tree(text, scan_xml(text, starts[0]), _decoded)
+    try:
+        while not starts:
+            start, done = done, 2 * done + 2**12
+            parser.Parse(source.data[start:done], start >= len(source.data))
+        markup = scan_xml(text, starts[0])
+        if markup.fault < 0 and markup.unclosed < 0:
+            return Tree(text, markup, partial(_decoded, source))
+        parser.Parse(source.data[done:], True)
+        cause, position = "a tag is broken", markup.fault
+    except expat.ExpatError as error:
+        cause, position = expat.ErrorString(error.code), parser.ErrorByteIndex
+    raise source.error(f"is not sound XML ({cause}); export it again, or check --input-format", max(position, 0))
 
 
-def _decoded(cells: Cells) -> Cells:
+def _decoded(source: Source, cells: Cells) -> Cells:
     joined = cells.joined()
     if not any(sign in joined for sign in "&<\r\n"):
         return cells
+
+    def character(found: re.Match[str]) -> str:
+        if found[3] in _NAMED_CHARACTERS or not found[0].startswith("&"):
+            return _NAMED_CHARACTERS.get(found[3], found[4] or "")
+        code = int(found[1], 16) if found[1] else int(found[2] or 0)
+        if not (0 < code < 0xD800 or 0xE000 <= code <= sys.maxunicode):
+            raise source.error(_ENTITIES, source.data.find(found[0].encode()))
+        return chr(code)
+
     # Blanks round a value that has lines of its own are only the file's layout.
-    joined = re.sub(r"(?<![^\0])\s*\n\s*|\n\s*(?![^\0])", "", joined.replace("\r\n", "\n"))
-    return Cells.of(_MARKUP.sub(_character, joined).split("\0"))
-
-
-def _character(found: re.Match[str]) -> str:
-    if found[1] or found[2]:
-        return chr(int(found[1], 16) if found[1] else int(found[2].lstrip("0")))
-    return _NAMED_CHARACTERS.get(found[3], found[0]) if found[3] else found[4] or ""
+    joined = re.sub(r"(?<![^\0])\s*\n\s*|\n\s*+(?![^\0])", "", joined.replace("\r\n", "\n"))
+    return Cells.of(_MARKUP.sub(character, joined).split("\0"))
 
 
 def _nodes_and_edges(tree: Tree, source: Source, settings: Settings) -> list[Array]:

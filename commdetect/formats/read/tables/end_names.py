@@ -16,6 +16,7 @@ from commdetect.kernels.text.interning import NO_NAME
 
 _MITAB_COLUMNS = 15
 _LIKE_MISSING = {"NA", "N/A", "NaN", "nan", "NULL", "null", "None", "\\N"}
+_SIGNS = SPREADSHEET_ERRORS | _LIKE_MISSING | {"-"}
 _ORGANISM = re.compile("organism(id)?(interactor)?[ab](id)?")
 
 
@@ -51,7 +52,11 @@ def named_rows(rows: Rows, layout: Layout) -> NamedRows:
         distinct, places = distinct.used(places[[columns.index(end) for end in ends]])
     if (misquoted := rows.records["misquoted"]).any():  # in other columns, a stray quote does no harm
         rows[misquoted & np.logical_or(*(rows.column(end).starting_with(['"']) for end in ends))].require_sound_quotes()
-    return _with_organisms_apart(_without_missing(NamedRows(rows, ends, distinct.texts(), *places), layout), layout)
+    named = NamedRows(rows, ends, distinct.texts(), *places)
+    signs = _SIGNS.intersection(distinct[distinct.starting_with(sorted({sign[0] for sign in _SIGNS}))].texts())
+    if len(layout.titles) < _MITAB_COLUMNS:  # only IntAct and BioGRID write a dash
+        signs.discard("-")
+    return _with_organisms_apart(_without_missing(named, signs) if signs else named, layout)
 
 
 def _cytoscape_cells(rows: Rows, column: int) -> Cells:
@@ -62,11 +67,10 @@ def _cytoscape_cells(rows: Rows, column: int) -> Cells:
     return Cells.of([pair[end] for end in (0, 1) for pair in pairs])
 
 
-def _without_missing(named: NamedRows, layout: Layout) -> NamedRows:
+def _without_missing(named: NamedRows, signs: set[str]) -> NamedRows:
     """Take out what programs write for a missing end. In quotes it is a name."""
     rows, places = named.rows, np.stack([named.tails, named.heads])
-    dash = {"-"} if len(layout.titles) >= _MITAB_COLUMNS else set()  # as IntAct and BioGRID write it
-    for sign in sorted((SPREADSHEET_ERRORS | _LIKE_MISSING | dash).intersection(named.names)):
+    for sign in sorted(signs):
         is_sign, is_bare = places == named.names.index(sign), ~rows.columns(named.ends).are_quoted().reshape(2, -1)
         bare_names = {named.names[place] for place in np.unique(places[is_bare & (places != NO_NAME)]).tolist()}
         are_numbers = all(map(is_number, bare_names - _LIKE_MISSING))

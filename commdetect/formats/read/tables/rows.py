@@ -78,7 +78,10 @@ class Rows:
 
     def marked(self) -> Array:
         """The rows that start with a comment mark outside quotes."""
-        return starting_with(self.cells.text, self.positions, self.dialect.comment_marks) & (self.filled > 0)
+        marks = [mark for mark in self.dialect.comment_marks if mark.encode()[:1] in self.source.data]
+        if not marks:
+            return np.zeros(len(self), bool)
+        return starting_with(self.cells.text, self.positions, marks) & (self.filled > 0)
 
     def column(self, column: int) -> Cells:
         """One cell a row, which is empty where the row is too short."""
