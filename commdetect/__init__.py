@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from commdetect.methods.multilevel.louvain import louvain as louvain
     from commdetect.results.cover import Cover as Cover
     from commdetect.results.dendrogram import Dendrogram as Dendrogram
+    from commdetect.results.hierarchy import Hierarchy as Hierarchy
     from commdetect.results.partition import Partition as Partition
 
 _HOMES = {
@@ -48,6 +49,7 @@ _HOMES = {
     "Comparison": "analysis.comparison",
     "Cover": "results.cover",
     "Dendrogram": "results.dendrogram",
+    "Hierarchy": "results.hierarchy",
     "InputError": "core.errors",
     "Network": "graph.network",
     "Partition": "results.partition",

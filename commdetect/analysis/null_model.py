@@ -1,6 +1,5 @@
 """Tell structure from sparseness: what modularity does Leiden find in random graphs with the same degrees?"""
 
-from functools import partial
 from math import nan
 from typing import Unpack
 
@@ -48,7 +47,7 @@ def modularity_significance(
         return row | single_row(null_mean=nan, null_sd=nan, z_score=nan, p_value=nan, null_resolution=nan)
     if resolution is None:
         resolution = given.resolution
-    objective = Modularity(network, _fitted_resolution(given, seed, threads) if resolution is None else resolution)
+    objective = Modularity(network, _fitted_resolution(given, ensemble) if resolution is None else resolution)
     random_networks = RandomNetworks(network)
 
     def score_by_chance(number: int, run: Run) -> float:
@@ -76,18 +75,17 @@ def _leiden(network: Network, resolution: float, run: Run) -> Partition:
     return Partition(network, leiden_labels(Modularity(network).level(), resolution, run))
 
 
-def _fitted_resolution(partition: Partition, seed: int, threads: int | None) -> float:
+def _fitted_resolution(partition: Partition, ensemble: Ensemble) -> float:
     """The resolution at which the partition falls least short of Leiden's; 1 unless another is clearly better.
 
     The shortfall is convex in the resolution, and its slope is the difference in expected inside weight.
     """
-    network = partition.network
-    ensemble, usual = Ensemble(network, seed, threads), Modularity(network)
+    network, usual = partition.network, Modularity(partition.network)
     shortfalls: dict[float, float] = {}
     octave, step = 0.0, _OCTAVES / 2
     for _ in range(_HALVINGS + 1):
         objective = Modularity(network, float(f"{2**octave:.3g}"))
-        (rival,) = ensemble.map(partial(_leiden, network), [objective.resolution])
+        rival = _leiden(network, objective.resolution, ensemble.run())
         shortfalls[objective.resolution] = max(rival.score(objective) - partition.score(objective), 0)
         is_coarser = rival.expected_weights(usual).sum() > partition.expected_weights(usual).sum()
         octave, step = octave + (step if is_coarser else -step), step / 2

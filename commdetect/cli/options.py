@@ -22,7 +22,8 @@ class Reads:
 
 
 def option_for(setting: Setting) -> Any:
-    return Option(help=setting.help, metavar=setting.metavar, min=setting.least)
+    flags = [f"--{setting.name}"] if setting.type is bool else []  # which leaves out a --no- form
+    return Option(*flags, help=setting.help, metavar=setting.metavar, min=setting.least)
 
 
 def file_option(text: str, *names: str) -> Any:

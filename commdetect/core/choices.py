@@ -73,5 +73,6 @@ class OutputFormat(Choice):
 
 TABLE_FILES = ("csv", "tsv", "json", "xlsx", "parquet")
 PARTITION_FILES = (*TABLE_FILES, "graphml", "gexf", "gmt")
-TREE_FILES = ("json", "nwk", "newick", "csv")
+NEWICK_FILES = ("nwk", "newick")
+TREE_FILES = ("json", *NEWICK_FILES, "csv")
 PICTURE_FILES = ("png", "svg", "pdf")

@@ -25,23 +25,33 @@ class Run(NamedTuple):
 
 
 class Ensemble:
-    """Runs are numbered through all calls of `map`, and a run's random numbers depend on the seed and that alone."""
+    """A run's random numbers depend on the seed and on its number alone."""
 
     def __init__(self, network: Network, seed: int, threads: int | None) -> None:
         require_seed(seed)
         self.seed, self.threads = int(seed), thread_count(threads)
         self._is_worth_threads = network.edge_count >= _EDGES_WORTH_A_THREAD
-        self._started = 0
+
+    def run(self, number: int = 0) -> Run:
+        """A run with all the threads."""
+        return Run(random_stream(self.seed, number), self.threads)
 
     def map(
-        self, work: Callable[[Setting, Run], Result], settings: Sequence[Setting], title: str | None = None
+        self,
+        work: Callable[[Setting, Run], Result],
+        settings: Sequence[Setting],
+        title: str | None = None,
+        numbers: Sequence[int] | None = None,
     ) -> Iterator[Result]:
-        """Yield `work(setting, run)` for each setting in order. The threads go to whole runs first."""
-        first, count = self._started, len(settings)
-        self._started += count
+        """Yield `work(setting, run)` for each setting in order. The threads go to whole runs first.
+
+        The runs are numbered from 0, unless `numbers` says otherwise.
+        """
+        count = len(settings)
         at_once = max(min(self.threads, count), 1) if self._is_worth_threads else 1
 
         def start(index: int) -> Result:
-            return work(settings[index], Run(random_stream(self.seed, first + index), self.threads // at_once))
+            run = self.run(index if numbers is None else numbers[index])
+            return work(settings[index], run._replace(threads=self.threads // at_once))
 
         return map_chunks(start, range(count), at_once, title if count > 1 else None)

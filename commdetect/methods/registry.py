@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from commdetect.core.choices import PICTURE_FILES, TABLE_FILES, TREE_FILES, Measure, ObjectiveName
+from commdetect.core.choices import NEWICK_FILES, PICTURE_FILES, TABLE_FILES, TREE_FILES, Measure, ObjectiveName
 from commdetect.core.errors import UsageError
 
 
@@ -21,6 +21,8 @@ class Setting(NamedTuple):
     help: str
     metavar: str | None = None
     least: int | None = None
+    is_grouping: bool = False
+    """Whether the option names a file, whose grouping the keyword takes."""
 
 
 class Detail(NamedTuple):
@@ -71,12 +73,27 @@ _MULTILEVEL = (
     ),
     Setting(
         "resolution",
-        float | None,
+        str | None,
         None,
-        "Higher favours smaller communities. By default 1, and for cpm 0.3 times the mean weight.",
-        least=0,
+        "Higher favours smaller communities; auto chooses. By default 1, and for cpm 0.3 times the mean weight.",
+        "NUMBER|auto",
     ),
+    Setting("communities", int | None, None, "Choose the resolution that comes nearest to K communities.", "K", 1),
     TRIALS,
+    Setting("max_size", int | None, None, "Divide larger communities again until none is left.", "N", 1),
+    Setting(
+        "initial", str | None, None, "Start from this partition, whose nodes may differ.", "FILE", is_grouping=True
+    ),
+    Setting("fixed", bool, False, "Keep the nodes of --initial where they are, and place only new ones."),
+)
+_MULTILEVEL_DETAILS = (
+    Detail("scan", "Also write a row for each of many resolutions, or a picture.", TABLE_FILES + PICTURE_FILES),
+    Detail(
+        "hierarchy",
+        "Also write the communities within the communities: a table, .nwk or a picture.",
+        TABLE_FILES + NEWICK_FILES + PICTURE_FILES,
+    ),
+    Detail("stability", "With --trials, also write how firmly each node stays with its community."),
 )
 _THRESHOLDS = (
     Setting("threshold", str, "mean", "Remove edges scoring this or more; best is by modularity.", "mean|best|NUMBER"),
@@ -127,6 +144,7 @@ _ENTRIES = [
         "Maximise modularity by the Louvain method.",
         "network.tsv --resolution 1.5 -o communities.csv",
         _MULTILEVEL,
+        _MULTILEVEL_DETAILS,
     ),
     Method(
         "leiden",
@@ -134,6 +152,7 @@ _ENTRIES = [
         "Maximise modularity by the Leiden method. A good first choice.",
         "network.tsv --weight score --trials 20 -o communities.csv",
         _MULTILEVEL,
+        _MULTILEVEL_DETAILS,
     ),
     Method(
         "label-propagation",

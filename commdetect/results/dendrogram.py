@@ -14,6 +14,7 @@ from commdetect.core.table import Table, to_frame
 from commdetect.graph.network import Network
 from commdetect.kernels.graph.components import component_labels
 from commdetect.kernels.graph.merges import Merges, merge_along
+from commdetect.results.hierarchy import Tree
 from commdetect.results.objectives import Modularity
 from commdetect.results.partition import Partition
 
@@ -153,6 +154,12 @@ class Dendrogram:
         joins = queue[:-1].reshape(-1, 2)
         _append_sizes(sizes, joins)
         return np.column_stack([np.concatenate([pairs, joins]), np.arange(1, count), sizes[count:]]).astype(float)
+
+    def tree(self) -> Tree:
+        count, children = self.network.node_count, self.linkage()[:, :2].astype(np.int64).ravel()
+        parents = np.zeros(2 * count - 1, np.int64)
+        parents[children] = count + np.arange(len(children)) // 2
+        return Tree(self.network.nodes, children, parents, (np.arange(2 * count - 1) - (count - 1)).clip(0))
 
 
 def _append_sizes(sizes: list[int], pairs: Array) -> None:

@@ -36,6 +36,9 @@ class Objective(ABC):
     def usual_resolution(cls, network: Network) -> float:
         return 1.0
 
+    def at(self, resolution: float) -> "Objective":
+        return type(self)(self.network, resolution)
+
     def parameters(self) -> dict[str, Any]:
         """What a result records. Modularity goes without saying."""
         return ({} if self.name == Modularity.name else {"objective": self.name}) | {"resolution": self.resolution}

@@ -1,6 +1,7 @@
 """A division of a network's nodes into communities."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import nan
@@ -63,9 +64,16 @@ class Partition(Communities):
     @cached_property
     def inside_weights(self) -> Array:
         """For each community, the `scaled_weights` of the edges inside it."""
-        network = self.network
-        inside = self.inside_edges if network.weights is None else self.inside_edges * network.scaled_weights
-        return np.bincount(self.labels.take(network.sources), inside, len(self.sizes))
+        weights = self.network.scaled_weights
+        return self.inside_edge_counts if weights is None else self._by_source(self.inside_edges * weights)
+
+    @cached_property
+    def inside_edge_counts(self) -> Array:
+        """For each community, as floats."""
+        return self._by_source(self.inside_edges)
+
+    def _by_source(self, values: Array) -> Array:
+        return np.bincount(self.labels.take(self.network.sources), values, len(self.sizes))
 
     @property
     def resolution(self) -> float | None:
@@ -92,6 +100,12 @@ class Partition(Communities):
     def modularity(self) -> float:
         """Modularity at resolution 1, with the network's weights if it has any; NaN without edges."""
         return self.score(Modularity(self.network))
+
+    def recording(self, parameters: Mapping[str, Any], **details: Callable[[], Any]) -> "Partition":
+        """The same partition, with the parameters that made it and its details."""
+        recorded = copy(self)
+        vars(recorded).update(parameters=parameters, details=details)
+        return recorded
 
     def community_network(self) -> Network:
         """All the nodes, and only the edges inside communities."""

@@ -107,7 +107,7 @@ def test_a_long_girvan_newman_is_announced_before_any_method_runs(monkeypatch, c
         raise KeyboardInterrupt
 
     monkeypatch.setattr("commdetect.methods.divisive.girvan_newman.EdgeRemoval", interrupt)
-    monkeypatch.setattr("commdetect.methods.multilevel.leiden.best_of_trials", None)
+    monkeypatch.setattr("commdetect.methods.multilevel.driver.trials_of", None)
     for graph, is_long in (KARATE, False), (nx.barabasi_albert_graph(20_000, 4, seed=0), True):
         with pytest.raises(KeyboardInterrupt):
             commdetect.compare(graph, methods="leiden,girvan-newman")

@@ -8,6 +8,7 @@ from commdetect.kernels.moving.refinement import refine
 from commdetect.kernels.runtime.randomness import random_stream
 from commdetect.methods.ensemble import Run
 from commdetect.methods.multilevel import leiden
+from commdetect.methods.multilevel.start import Start
 from tests.graphs import random_graph
 
 
@@ -31,5 +32,5 @@ def test_pieces_are_connected_and_gain_over_single_nodes(resolution):
 
 def test_leiden_parts_a_connected_community_that_no_single_move_would():
     level = base_level(Network.from_networkx(nx.barbell_graph(6, 0)).adjacency, None)
-    labels, _ = leiden._iterate(level, np.zeros(12, np.uint32), 1.0, Run(random_stream(0), 1))
+    labels, _ = leiden._iterate(level, Start(np.zeros(12, np.uint32)), 1.0, Run(random_stream(0), 1))
     assert len(set(labels[:6])) == len(set(labels[6:])) == 1 and labels[0] != labels[6]

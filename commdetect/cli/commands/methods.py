@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from commdetect.cli.command import Command, command
 from commdetect.cli.job import Job, Result, kind_of
-from commdetect.cli.options import Plot, Writes, file_option, option_for
+from commdetect.cli.options import Plot, Reads, Writes, file_option, option_for
 from commdetect.core.choices import PARTITION_FILES, PICTURE_FILES
 from commdetect.core.reporting import log
 from commdetect.methods.registry import Method
@@ -16,6 +16,9 @@ def method_command(method: Method) -> Command:
     def body(job: Job, plot: Path | None, **options: Any) -> Result:
         files = {detail: path for detail in method.details if (path := options.pop(detail.name))}
         asked: dict[str, Any] = {detail.name: True for detail in files if detail.must_be_asked_for}
+        for setting in method.settings:
+            if setting.is_grouping and options[setting.name] is not None:
+                (options[setting.name],) = job.groupings(options[setting.name])
         result = job.call(method.function, **options, **asked)
         for detail, path in files.items():
             if kind_of(path) in PICTURE_FILES:
@@ -28,7 +31,10 @@ def method_command(method: Method) -> Command:
         return result
 
     options = [
-        *((each.name, each.default, Annotated[each.type, option_for(each)]) for each in method.settings),
+        *(
+            (each.name, each.default, Annotated[each.type, option_for(each), each.is_grouping and Reads()])
+            for each in method.settings
+        ),
         *(
             (each.name, None, Annotated[Path | None, file_option(each.help), Writes(each.files)])
             for each in method.details

@@ -5,9 +5,10 @@ from typing import BinaryIO
 
 from commdetect.formats.write.groupings import write_grouping
 from commdetect.formats.write.tables import write_table
-from commdetect.formats.write.trees import write_dendrogram
+from commdetect.formats.write.trees import write_dendrogram, write_hierarchy
 from commdetect.results.communities import Communities
 from commdetect.results.dendrogram import Dendrogram
+from commdetect.results.hierarchy import Hierarchy
 
 
 @singledispatch
@@ -18,4 +19,5 @@ def write_result(result: object, stream: BinaryIO, kind: str) -> None:
 
 write_result.register(dict, write_table)
 write_result.register(Communities, write_grouping)
+write_result.register(Hierarchy, write_hierarchy)
 write_result.register(Dendrogram, write_dendrogram)

@@ -1,4 +1,4 @@
-"""Write a dendrogram as JSON, Newick or a SciPy linkage. Nothing recurses, since a star's tree is a long comb."""
+"""Write dendrograms and hierarchies. Nothing recurses, since a star's tree is a long comb."""
 
 import json
 import re
@@ -6,8 +6,11 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from commdetect.core.choices import NEWICK_FILES
 from commdetect.formats.write.printing import Style, printed_rows
+from commdetect.formats.write.tables import write_table
 from commdetect.results.dendrogram import Dendrogram
+from commdetect.results.hierarchy import Hierarchy, Tree
 
 # Newick reads an underscore in a bare name as a space.
 _BARE_NEWICK_NAME = re.compile(r"[A-Za-z0-9.-]+")
@@ -21,7 +24,14 @@ def write_dendrogram(tree: Dendrogram, stream: BinaryIO, kind: str) -> None:
         lines = (json.dumps(split, ensure_ascii=False) for split in _splits(tree))
         stream.write(("[\n" + ",\n".join(lines) + "\n]\n").encode())
     else:
-        stream.write(_newick(tree).encode())
+        stream.write(_newick(tree.tree()).encode())
+
+
+def write_hierarchy(hierarchy: Hierarchy, stream: BinaryIO, kind: str) -> None:
+    if kind in NEWICK_FILES:
+        stream.write(_newick(hierarchy.tree()).encode())
+    else:
+        write_table(hierarchy.table(), stream, kind)
 
 
 def _splits(tree: Dendrogram) -> list[dict[str, Any]]:
@@ -43,19 +53,22 @@ def _splits(tree: Dendrogram) -> list[dict[str, Any]]:
     return splits[::-1]
 
 
-def _newick(tree: Dendrogram) -> str:
-    count, pairs = tree.network.node_count, tree.linkage()[:, :2].astype(int).tolist()
+def _newick(tree: Tree) -> str:
+    parents, heights = tree.parents.tolist(), tree.heights.tolist()
+    children: dict[int, list[int]] = {}
+    for child in tree.children.tolist():
+        children.setdefault(parents[child], []).append(child)
     parts: list[str] = []
-    pending: list[int | str] = [";\n", 2 * count - 2]
+    pending: list[int | str] = [";\n", len(parents) - 1]
     while pending:
         item = pending.pop()
         if isinstance(item, str):
             parts.append(item)
-        elif item < count:
-            name = str(tree.network.nodes[item])
+        elif item < len(tree.leaves):
+            name = str(tree.leaves[item])
             parts.append(name if _BARE_NEWICK_NAME.fullmatch(name) else "'" + name.replace("'", "''") + "'")
         else:
-            first, second = pairs[item - count]
-            first_drop, second_drop = (item - max(child, count - 1) for child in (first, second))
-            pending += [f":{second_drop})", second, f":{first_drop},", first, "("]
+            for rank, child in enumerate(reversed(children.get(item, []))):
+                pending += [f":{heights[item] - heights[child]}{',' if rank else ')'}", child]
+            pending.append("(")
     return "".join(parts)

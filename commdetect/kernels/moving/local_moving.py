@@ -4,7 +4,8 @@ At resolution 0 that is the community to which it has most weight, which makes t
 
 A node remembers the margin of its community over the runner-up, and is looked at again only once its neighbours' moves
 may have used that margin up. This prunes harder than a queue of all their neighbours (Ozaki, Tezuka and Inaba 2016).
-Like the queue, it overlooks changes in the size of a community, and so it is exact at resolution 0.
+Like the queue, it overlooks changes in the size of a community, and so it is exact at resolution 0. `settle_nodes`
+allows for those changes too.
 """
 
 from typing import NamedTuple
@@ -22,6 +23,7 @@ class _Moving(NamedTuple):
     labels: Array
     totals: Array  # each community's node weights
     margins: Array  # below 0 for a node that is due
+    turnover: Array  # each community's node weights that came or went
     due: Array
     tally: Array
     touched: Array
@@ -55,21 +57,43 @@ def move_nodes(
     return gained
 
 
+def settle_nodes(level: Level, labels: Array, order: Array, resolution: float, stream: Array) -> bool:
+    """Move nodes until no single move gains anything, and say whether any moved."""
+    moving, has_moved = _start(level, labels), False
+    while _sweep(level, moving, order, resolution, stream, False):
+        _allow_for_turnover(level, moving, resolution)
+        has_moved = True
+    return has_moved
+
+
+@kernel
+def _allow_for_turnover(level: Level, moving: _Moving, resolution: float) -> None:
+    """Narrow each margin by the most that its own community can have grown, and any other shrunk."""
+    most = 0
+    for turnover in moving.turnover:
+        most = max(most, turnover)
+    for node in range(len(moving.labels)):
+        penalty = resolution * (level.node_weights[node] / level.divisor)
+        moving.margins[node] -= penalty * (moving.turnover[moving.labels[node]] + most)
+    for label in range(len(moving.turnover)):
+        moving.turnover[label] = 0
+
+
 @kernel
 def _start(level: Level, labels: Array) -> _Moving:
     count = len(labels)
-    totals, margins = np.zeros(count, np.int64), np.empty(count, np.int64)
+    totals, margins = np.zeros(count, np.int64), np.empty(count)
     for node in range(count):
         totals[labels[node]] += level.node_weights[node]
         margins[node] = -1
     due, touched = np.empty(count, np.uint32), np.empty(count + 1, np.uint32)
-    return _Moving(labels, totals, margins, due, np.zeros(count, np.int64), touched)
+    return _Moving(labels, totals, margins, np.zeros(count, np.int64), due, np.zeros(count, np.int64), touched)
 
 
 @kernel
 def _sweep(level: Level, moving: _Moving, order: Array, resolution: float, stream: Array, redraw_ties: bool) -> float:
     """Give each node that is due its best community, and return the gain."""
-    labels, totals, margins, due, tally, touched = moving
+    labels, totals, margins, turnover, due, tally, touched = moving
     due_count = 0
     for node in order:
         due[np.uint64(due_count)] = node
@@ -109,6 +133,8 @@ def _sweep(level: Level, moving: _Moving, order: Array, resolution: float, strea
         margins[node] = -1 if redraw_ties and margin < least_gain else margin
         if best != home:
             labels[node] = best
+            turnover[home] += node_weight
+            turnover[best] += node_weight
             gained += best_score - staying
             _narrow_margins(level, node, home, labels, margins)
     return gained

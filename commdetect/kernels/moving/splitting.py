@@ -12,9 +12,13 @@ from commdetect.kernels.runtime.jit import kernel
 _FOUND = 2**32 - 1
 
 
+def connected_parts(level: Level, labels: Array, most: int | None = None) -> Array:
+    """Label each node with the first node of its part, which is cut off at `most` nodes. `labels` is used up."""
+    return _parts(level, labels, len(labels) if most is None else most)
+
+
 @kernel
-def connected_parts(level: Level, labels: Array) -> Array:
-    """Label each node with the first node of its part. `labels` is used up."""
+def _parts(level: Level, labels: Array, most: int) -> Array:
     parts, queue = np.empty(len(labels), np.uint32), np.empty(len(labels), np.uint32)
     missing = np.zeros(len(labels), np.uint32)
     for label in labels:
@@ -25,12 +29,12 @@ def connected_parts(level: Level, labels: Array) -> Array:
             continue
         queue[0], labels[first] = first, _FOUND
         expanded, found = 0, 1
-        while expanded < found < missing[label]:
+        while expanded < found < min(missing[label], most):
             node = queue[expanded]
             expanded += 1
             for slot in range(level.starts[node], level.stops[node]):
                 neighbour = level.neighbours[slot]
-                if labels[neighbour] == label:
+                if labels[neighbour] == label and found < most:
                     queue[found], labels[neighbour] = neighbour, _FOUND
                     found += 1
         missing[label] -= found

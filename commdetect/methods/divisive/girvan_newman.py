@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from copy import copy
-from dataclasses import replace
 from functools import partial
 from typing import Unpack
 
@@ -46,8 +45,9 @@ def girvan_newman(
     is_complete = levels or dendrogram
     tree = _divide(network, scoring, None if is_complete else partial(_has_reached, communities))
     partition = tree.best() if communities is None else tree.cut(communities)
-    details: dict[str, Callable[[], object]] = {"levels": tree.levels_table, "dendrogram": partial(copy, tree)}
-    return replace(partition, details=details) if is_complete else partition
+    if not is_complete:
+        return partition
+    return partition.recording(partition.parameters, levels=tree.levels_table, dendrogram=partial(copy, tree))
 
 
 def dendrogram(

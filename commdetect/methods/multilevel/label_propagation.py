@@ -4,17 +4,19 @@ Ties are first drawn anew in every sweep, without which labels stall in tiny gro
 that stops paying, nodes keep their label on a tie, so that a run always ends.
 """
 
+from functools import partial
 from typing import Unpack
 
 import numpy as np
 
 from commdetect.core.arrays import Array
+from commdetect.graph.network import refuse_lengths
 from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.kernels.moving.levels import Level, visiting_order
 from commdetect.kernels.moving.local_moving import move_nodes
 from commdetect.kernels.moving.splitting import connected_parts
-from commdetect.methods.ensemble import Run
-from commdetect.methods.trials import best_of_trials
+from commdetect.methods.ensemble import Ensemble, Run
+from commdetect.methods.trials import best_of, mention_collapse, trials_of
 from commdetect.results.objectives import Modularity
 from commdetect.results.partition import Partition
 
@@ -33,13 +35,16 @@ def label_propagation(
 
     Returns the one of `trials` with the highest modularity. Each connected part of a label is a community.
     """
-    return best_of_trials(
-        "label-propagation", _propagate, Modularity(as_network(graph, **reading)), trials, seed, threads
-    )
+    network = as_network(graph, **reading)
+    refuse_lengths(network, "label-propagation")
+    objective, ensemble = Modularity(network), Ensemble(network, seed, threads)
+    runs = trials_of("label-propagation", partial(_propagate, objective.level()), network, trials, ensemble)
+    best = best_of(runs, objective).recording({"trials": int(trials), "seed": ensemble.seed})
+    mention_collapse(best, "leiden")
+    return best
 
 
-def _propagate(level: Level, resolution: float, run: Run) -> Array:
-    """The `resolution` only ranks the trials."""
+def _propagate(level: Level, run: Run) -> Array:
     stream, _, advance = run
     labels, order = level.singletons(), visiting_order(level, stream, False)
     move_nodes(level, labels, order, 0.0, stream, advance, tolerance=_GAIN_WORTH_MORE_DRAWS, redraw_ties=True)

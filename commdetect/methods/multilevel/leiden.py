@@ -1,58 +1,48 @@
 """The Leiden method (Traag, Waltman and van Eck 2019)."""
 
-from typing import Unpack
+import numpy as np
 
 from commdetect.core.arrays import Array
 from commdetect.graph.network import Network
-from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.kernels.moving.levels import Level, aggregate, group_nodes, visiting_order
-from commdetect.kernels.moving.local_moving import move_nodes
+from commdetect.kernels.moving.local_moving import move_nodes, settle_nodes
 from commdetect.kernels.moving.refinement import refine
+from commdetect.kernels.moving.splitting import connected_parts
 from commdetect.kernels.runtime.randomness import random_stream
 from commdetect.methods.ensemble import Run
-from commdetect.methods.trials import best_of_trials
-from commdetect.results.objectives import Modularity, objective_named
-from commdetect.results.partition import Partition
+from commdetect.methods.multilevel.driver import optimise, public_function
+from commdetect.methods.multilevel.start import Start
+from commdetect.results.objectives import Modularity
 
 _GAIN_WORTH_ANOTHER_ITERATION = 0.01
 
 
-def leiden(
-    graph: Graph,
-    *,
-    objective: str = "modularity",
-    resolution: float | None = None,
-    trials: int = 1,
-    seed: int = 0,
-    threads: int | None = None,
-    **reading: Unpack[Reading],
-) -> Partition:
-    """Raise modularity by moving nodes, then connected pieces of communities. Returns the best of `trials`."""
-    quality = objective_named(objective, as_network(graph, **reading), resolution)
-    return best_of_trials("leiden", leiden_labels, quality, trials, seed, threads, **quality.parameters())
+def leiden_labels(level: Level, resolution: float, run: Run, start: Start | None = None) -> Array:
+    """Move nodes, then connected pieces of communities, until no single node would move."""
+    start = start or Start.alone(level)
+    labels, gain = _iterate(level, start._replace(labels=start.labels.copy()), resolution, run)[0], np.inf
+    while gain >= _GAIN_WORTH_ANOTHER_ITERATION:
+        labels, gain = _iterate(level, start._replace(labels=labels), resolution, run)
+    # A node that leaves may cut its community in two, and the parts may then draw other nodes.
+    while settle_nodes(level, labels, start.movable(level.singletons()), resolution, run.stream):
+        count, labels = np.count_nonzero(np.bincount(labels)), connected_parts(level, labels)
+        if np.count_nonzero(labels == level.singletons()) == count:
+            break
+    return labels
 
 
-def leiden_labels(level: Level, resolution: float, run: Run) -> Array:
-    """One trial: two iterations, and more while they pay."""
-    labels, _ = _iterate(level, level.singletons(), resolution, run)
-    while True:
-        labels, gain = _iterate(level, labels, resolution, run)
-        if gain < _GAIN_WORTH_ANOTHER_ITERATION:
-            return labels
-
-
-def _iterate(level: Level, labels: Array, resolution: float, run: Run) -> tuple[Array, float]:
+def _iterate(level: Level, start: Start, resolution: float, run: Run) -> tuple[Array, float]:
     """Move, refine and aggregate until no pieces merge. The top level's nodes are the communities, and connected."""
     gain, climbed = 0.0, []
     while True:
         order = visiting_order(level, run.stream, True)
-        gain += move_nodes(level, labels, order, resolution, run.stream, run.advance)
-        communities = group_nodes(level, labels, order)
+        gain += move_nodes(level, start.labels, start.movable(order), resolution, run.stream, run.advance)
+        communities = group_nodes(level, start.labels, order)
         pieces = group_nodes(level, refine(level, communities, resolution, run.threads), communities.members)
-        if pieces.size == len(labels):
+        if pieces.size == len(order):
             break
         climbed.append(pieces.labels)
-        labels = communities.labels.take(pieces.members.take(pieces.offsets[:-1]))
+        start = start.above(pieces, communities.labels.take(pieces.members.take(pieces.offsets[:-1])))
         level = aggregate(level, pieces, run.threads)
     labels = level.singletons()
     for parents in reversed(climbed):
@@ -63,3 +53,6 @@ def _iterate(level: Level, labels: Array, resolution: float, run: Run) -> tuple[
 def quick_labels(network: Network, threads: int = 1) -> Array:
     """Communities for the program's own use, without options or messages."""
     return leiden_labels(Modularity(network).level(), 1.0, Run(random_stream(0), threads))
+
+
+leiden = public_function(optimise, "leiden", leiden_labels)

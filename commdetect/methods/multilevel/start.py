@@ -1,0 +1,52 @@
+"""Where a multilevel run begins."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from commdetect.core.arrays import Array
+from commdetect.core.errors import InputError, some_of
+from commdetect.core.reporting import counted, log
+from commdetect.graph.network import Network
+from commdetect.kernels.moving.levels import Groups, Level
+from commdetect.results.grouping import Memberships
+from commdetect.results.shared_names import Side, positions_among
+
+
+class Start(NamedTuple):
+    """Each node's first label, and which nodes may not leave it, if any. No two of those have the same."""
+
+    labels: Array
+    is_fixed: Array | None = None
+
+    @classmethod
+    def alone(cls, level: Level) -> "Start":
+        return cls(level.singletons())
+
+    def movable(self, order: Array) -> Array:
+        return order if self.is_fixed is None else order[~self.is_fixed[order]]
+
+    def above(self, groups: Groups, labels: Array) -> "Start":
+        """The start for the level that has a node for each of the `groups`."""
+        if self.is_fixed is None:
+            return Start(labels)
+        return Start(labels, np.bincount(groups.labels, self.is_fixed) > 0)
+
+
+def initial_labels(network: Network, listed: Memberships) -> tuple[Array, Array]:
+    """Labels below the number of nodes, with each node that is not `listed` alone; and which nodes are listed."""
+    source = listed.source or "the initial partition"
+    positions = positions_among(Side(network.nodes.tolist(), "the graph"), Side(listed.nodes, source), strip_ids=False)
+    known, groups = positions[positions >= 0], listed.groups[positions >= 0]
+    labels = np.arange(network.node_count) + groups.max(initial=0) + 1
+    labels[known] = groups
+    if len(shared := np.unique(known[labels[known] != groups])):
+        raise InputError(
+            f"is a cover ({some_of(network.nodes[shared].tolist())} in several); --initial needs a partition", source
+        )
+    is_listed = np.bincount(known, minlength=network.node_count) > 0
+    new, gone = np.count_nonzero(~is_listed), np.count_nonzero(positions < 0)
+    log.info(
+        f"{source}: {counted(int(is_listed.sum()), 'node')} to start from; {new:,} new, {gone:,} no longer in the graph"
+    )
+    return np.unique(labels, return_inverse=True)[1].astype(np.uint32), is_listed
