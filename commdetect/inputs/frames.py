@@ -12,9 +12,9 @@ from commdetect.formats.read.graphs.sparse import matrix_listing
 from commdetect.formats.read.listing import Columns, Listing
 from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import Source
-from commdetect.formats.read.tables.ends import Candidate, candidate_columns, evident_ends
+from commdetect.formats.read.tables.ends import Candidate, candidate_columns, evident_ends, refuse_two_kinds
 from commdetect.formats.read.tables.matrix import holds_entries, rectangle_error
-from commdetect.formats.read.tables.titles import find_endpoint_titles, refuse_two_kinds
+from commdetect.formats.read.tables.titles import find_endpoint_titles
 
 _SAMPLED_ROWS = 60
 

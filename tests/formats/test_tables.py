@@ -195,6 +195,10 @@ REFUSALS = {
     "a pp b\n": "--columns 1,3",
     "a treats x\nb treats y\nb treats z\n": "--columns 1,3",
     "id,user,word\n1,a,x\n2,a,y\n3,b,y\n": "--columns 2,3",
+    "id,name,kind\n1,a,x\n2,b,x\n": "column 'id' does not seem",
+    "cook,dish\n1,1\n1,2\n2,3\n3,1\n": "--bipartite",
+    "0,1\n" + "5,6\n5,7\n" * 15: "--header or --no-header",
+    "".join(f"{row % 7} {(row + 1) % 7} {(row + 3) % 7}\n" for row in range(70)): "more than one pair",
     "userId,movieId\n1,1\n1,2\n": "--bipartite",
     "user,item,stars\n1,1,5\n1,2,3\n2,2,3\n2,1,4\n": "--bipartite",
     ",x,y,z\na,0,1,1\nb,0,0,1\nc,1,0,0\n": "--bipartite",
@@ -362,6 +366,7 @@ def test_finds_the_ends_of_triples_whose_first_rows_share_no_names(read):
     [
         "{u} {v} {small}",
         "{u} {v} {wide}",
+        "{u} {v} {wide} {other}",
         "{u} {v} {count} {small} {wide}",
         "{seconds} {u} {v}",
         "{step} {u} {v}",
@@ -380,7 +385,7 @@ def test_finds_the_ends_among_other_numbers(read, row):
         row.format(
             **{"u": u, "v": v, "u_class": u % 4, "v_class": v % 4, "count": at, "step": at // 8},
             **{"seconds": 28820 + at // 2 * 20, "epoch": 1_700_000_000 + at // 3},
-            **{"small": rng.randint(1, 5), "wide": rng.randrange(100)},
+            **{"small": rng.randint(1, 5), "wide": rng.randrange(100), "other": rng.randrange(100)},
         )
         for at, (u, v) in enumerate(edges)
     ]

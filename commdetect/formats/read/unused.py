@@ -7,7 +7,7 @@ import numpy as np
 from commdetect.core.arrays import Array
 from commdetect.core.errors import some_of
 from commdetect.formats.cells import Cells
-from commdetect.formats.read.listing import Columns, Listing, column_label, main_column, squashed
+from commdetect.formats.read.listing import Columns, Listing, column_label, is_value_title, main_column, squashed
 from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import Source
 from commdetect.formats.read.values import Selection
@@ -46,7 +46,7 @@ def account_for_unused(listing: Listing, rows: Selection, network: Network, sour
     if has_zeros and not settings.bounds:
         smallest = min(values[values > 0].min(initial=np.inf), 1.0)
         zeros = f"rows with 0 in column {label} count as edges (--min {label}={smallest:.15g} drops them)"
-        (source.warn if is_strength else source.notes.append)(zeros)
+        (source.warn if is_strength and is_value_title(title) else source.notes.append)(zeros)
 
 
 def _numbers(columns: Columns, column: int) -> Array:

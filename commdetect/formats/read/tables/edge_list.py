@@ -12,13 +12,13 @@ from commdetect.formats.read.source import Source
 from commdetect.formats.read.tables.attributes import attribute_columns, has_attributes
 from commdetect.formats.read.tables.comments import data_rows, hashtag_rows, starts_with_one_of
 from commdetect.formats.read.tables.end_names import NamedRows, named_rows
+from commdetect.formats.read.tables.ends import refuse_two_kinds
 from commdetect.formats.read.tables.layout import KONECT_BIPARTITE, Layout, find_layout
 from commdetect.formats.read.tables.matrix import as_matrix, name_column
 from commdetect.formats.read.tables.odd_rows import with_lone_names_split, without_frame, without_late_titles
 from commdetect.formats.read.tables.rows import Dialect, Rows
 from commdetect.formats.read.tables.separators import dialect_of
 from commdetect.formats.read.tables.several import edge_table
-from commdetect.formats.read.tables.titles import refuse_two_kinds
 from commdetect.formats.read.tables.widths import refuse_shifted_cells, refuse_split_names
 from commdetect.kernels.text.interning import NO_NAME
 

@@ -15,7 +15,9 @@ from commdetect.core.arrays import Array
 from commdetect.core.errors import InputError
 from commdetect.formats.cells import holds_numbers, is_missing
 from commdetect.formats.read.listing import squashed
-from commdetect.formats.read.tables.titles import is_nameless_title
+from commdetect.formats.read.settings import Settings
+from commdetect.formats.read.source import Source
+from commdetect.formats.read.tables.titles import is_nameless_title, names_two_kinds
 
 _MOST_COLUMNS, _FEWEST_COUNTED, _MOST_KINDS = 30, 10, 12
 _LEAST_OVERLAP = 0.1
@@ -92,22 +94,33 @@ class Pair:
 
     def beats(self, other: "Pair", front: "Pair") -> bool:
         if set(self.columns).isdisjoint(other.columns):
-            explains, is_explained = self.determines(other), other.determines(self)
-            if explains or is_explained:  # of two that name the same things, the first
-                return explains and (not is_explained or self.columns < other.columns)
-            if other.is_numeric and not self.is_numeric:  # positions or counts beside names, unless those are the rows'
-                labels_rows = other.avoids_loops and any(end.size == len(end.places) for end in self.ends)
-                return self.fits or (self.size >= other.size and not labels_rows)
-            return self.fits and (2 * other.size <= self.size or (not other.fits and other.size <= 2 * self.size))
+            return self._beats_separate(other)
         if not (self.is_numeric and other.is_numeric):
             return self.overlap > 2 * other.overlap
         if (self.avoids_loops and other.is_chance) or (other.avoids_loops and self.is_chance):
             return self.avoids_loops
         if self is front:  # whole weights and ratings fall among the numbers of nodes
             is_rating = other.ends[1].size <= _MOST_KINDS and (other.is_chance or other.ends[0] is self.ends[0])
-            return 2 * self.overlap >= other.overlap or is_rating
+            return is_rating or other.overlap <= (0.8 if other.avoids_loops else 2) * self.overlap
         is_sure = self.avoids_loops or (self.columns[1] - self.columns[0] == 1 and not self.is_chance)
         return is_sure and self.overlap > 2 * other.overlap
+
+    def _beats_separate(self, other: "Pair") -> bool:
+        explains, is_explained = self.determines(other), other.determines(self)
+        if explains or is_explained:  # of two that name the same things, the first
+            return explains and (not is_explained or self.columns < other.columns)
+        if other.is_chance != self.is_chance:
+            return other.is_chance and (self.fits or not self.is_numeric)
+        is_rich = self.size > 2 * _MOST_KINDS or 2 * self.size >= other.size
+        if other.is_numeric and not self.is_numeric:  # positions or counts beside names
+            return is_rich if self.fits else self.size >= other.size and not other.avoids_loops
+        if not other.fits:
+            return self.fits and is_rich and (self.avoids_loops or not self.is_numeric or other.is_numeric)
+        return (
+            self.fits
+            and 2 * other.size <= self.size
+            and (other.is_numeric or other.size <= 2 * _MOST_KINDS or not self.is_numeric)
+        )
 
 
 def evident_ends(
@@ -123,13 +136,27 @@ def evident_ends(
     rivals = [pair for pair in starmap(Pair, alike) if pair.fits]
     # A single bait is a constant, and still an end.
     is_sound = all(each in usable or (each.size == 1 and not each.is_nameless) for each in front.ends)
+    if is_sound and not (first.is_numeric or second.is_numeric) and sum(pair.is_numeric for pair in rivals) > 2:
+        rivals = [pair for pair in rivals if not pair.is_numeric]  # many measurements of one range, as BLAST gives
     pairs = [front] * is_sound + rivals
     standing = [pair for pair in pairs if not any(other.beats(pair, front) for other in pairs if other is not pair)]
     if not pairs or standing == [front]:
         if not (doubt := _doubt_about(front, others)):
             return front.columns
         cause = f"column {doubt.title or doubt.column + 1!r} does not seem to hold nodes"
-        choices = list(combinations([each for each in candidates if each is not doubt and not each.is_nameless], 2))[:1]
+        choices = list(
+            combinations(
+                [
+                    each
+                    for each in candidates
+                    if each is not doubt
+                    and (each in usable or each.size == 1)
+                    and not each.is_nameless
+                    and not each.size == doubt.size == len(each.places) > 1
+                ],
+                2,
+            )
+        )[:1]
     elif len(standing) == 1 and not standing[0].is_chance:
         return standing[0].columns
     else:
@@ -145,8 +172,26 @@ def _doubt_about(front: Pair, others: list[Candidate]) -> Candidate | None:
         if is_nameless_title(end.title) or (end.is_nameless and not front.fits):
             return end
         is_relation = end is front.ends[1] and not (end.is_numeric or end.title) and end.size <= _MOST_KINDS
-        if front.overlap < _LEAST_OVERLAP and (is_relation or not end.may_be_end):
+        if (
+            front.overlap < _LEAST_OVERLAP
+            and (is_relation or not end.may_be_end)
+            and (partner.size > 1 or not end.is_counter)
+        ):
             least = max(min(partner.size / 2, _MOST_KINDS), 2 if end.is_counter else 2 * end.size)
-            if any(other.size >= least and (partner.is_numeric or not other.is_numeric) for other in others):
+            if (end.is_counter and partner.size == end.size) or any(
+                other.size >= least and (partner.is_numeric or not other.is_numeric) for other in others
+            ):
                 return end
     return None
+
+
+def refuse_two_kinds(titles: list[str], tails: Array, heads: Array, source: Source, settings: Settings) -> None:
+    """For ends that are numbers: under titles like `userId` and `movieId`, the same number is two nodes."""
+    if settings.bipartite is not None or (are_two := names_two_kinds(titles)) is False:
+        return
+    pair = Pair(Candidate(0, "", ["0"], tails), Candidate(1, "", ["0"], heads))
+    if pair.overlap and (pair.is_chance if are_two is None else not pair.avoids_loops):
+        raise source.error(
+            f"{titles[0]!r} and {titles[1]!r} seem to number two kinds of thing, and share numbers; give --bipartite "
+            "to keep the two apart, or --no-bipartite if a number is the same node in both"
+        )

@@ -117,7 +117,7 @@ def without_late_titles(named: NamedRows, layout: Layout, settings: Settings) ->
     if NO_NAME in (tail, head) or uses > 2 * np.count_nonzero(is_same) or is_same.all():
         return named, titles
     first, rest = [named.names[tail], named.names[head]], named.without(is_same)
-    if any(map(is_number, first)) and first != ["0", "1"]:
+    if any(map(is_number, first)) and (first != ["0", "1"] or named.rows.dialect.separator != ","):  # pandas' titles
         return named, titles
     if _are_titles(first, rest):
         source.notes.append(f"took {first[0]!r} and {first[1]!r} for column titles (--no-header reads them as an edge)")
@@ -125,11 +125,7 @@ def without_late_titles(named: NamedRows, layout: Layout, settings: Settings) ->
     # Neither name is used again, which is true of any header, and of few edges.
     degrees = np.bincount(np.concatenate([rest.tails, rest.heads]) + 1)
     apart = np.count_nonzero((degrees[rest.tails + 1] == 1) & (degrees[rest.heads + 1] == 1))
-    if (
-        100 * apart < len(rest.rows)
-        and not _shapes(first) & {"9"}
-        and not all(re.search(r"\d\d", name) for name in first)
-    ):
+    if 100 * apart < len(rest.rows) and not all(re.search(r"\d\d", name) for name in first):
         doubt = f"neither {first[0]!r} nor {first[1]!r} is used again, so the first row may hold titles"
         if len(rest.rows) >= _FEWEST_JUDGED_ROWS:
             raise named.rows.error(0, f"{doubt}; give --header or --no-header")

@@ -4,12 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from commdetect.core.arrays import Array
 from commdetect.formats.read.listing import is_value_title, squashed
-from commdetect.formats.read.settings import Settings
-from commdetect.formats.read.source import Source
 
 TOTAL = re.compile(r"(grand )?totals?:?|sum", re.IGNORECASE)
 
@@ -29,12 +24,14 @@ _PAIRS = [
     ("follower", "followee"),
     ("ligand", "receptor"),
     ("caller", "callee"),
+    ("home", "away"),
+    ("winner", "loser"),
 ]
 _NUMBERINGS = [("1", "2"), ("a", "b"), ("i", "j"), ("x", "y"), ("u", "v")]
 
 _NOUNS = (
     "node|vertex|protein|gene|interactor|participant|partner|symbol|name|label|id|user|person|author|character|actor|"
-    "item|word|entity|species|member|city|country|station|airport|account|"
+    "item|word|entity|species|member|city|country|station|airport|account|team|player|"
     "official|preferred|systematic|string|ensembl|entrez|uniprot|biogrid|numeric"
 )
 _WORDS = f"(?:(?:{_NOUNS})s?)*"
@@ -44,10 +41,11 @@ _R_DEFAULTS = [["V1", "V2"], ["X1", "X2"], ["Var1", "Var2"], ["Column1", "Column
 _CYPHER_PROPERTIES = re.compile(r"[a-z][0-9]?\.(name|title|id),[a-z][0-9]?\.(name|title|id)")
 _NEO4J_ID_SPACE = re.compile(r"\(.+\)$")
 _THINGS = (
-    "item|movie|film|product|book|song|track|artist|paper|article|event|group|tag|page|recipe|business|game|disease"
+    "item|movie|film|product|book|song|track|artist|paper|article|event|group|"
+    "tag|page|recipe|business|game|disease|course|club|company|project|topic|category"
 )
 _ROLES = re.compile(
-    f"^({_SIDE})|friend|follow|manag|boss|mentor|advis|supervis|winner|loser|other|neighbo|partner|contact|cit(ed|ing)|refer|related|next|prev|repl"
+    f"^({_SIDE})|friend|follow|manag|boss|mentor|advis|supervis|other|neighbo|partner|contact|cit(ed|ing)|refer|related|next|prev|repl"
 )
 _TITLE_WORD = re.compile(
     f"(?:{_NOUNS}|{_THINGS}|{_SIDE}|type|kind|class|col|column|first|second|left|right|who|whom)s?"
@@ -108,18 +106,12 @@ def is_nameless_title(title: str) -> bool:
     return is_value_title(title) or _NAMELESS.fullmatch(squashed(title)) is not None
 
 
-def refuse_two_kinds(titles: list[str], tails: Array, heads: Array, source: Source, settings: Settings) -> None:
-    """For ends that are numbers: under titles like `userId` and `movieId`, the same number is two nodes."""
-    if settings.bipartite is not None or not all(titles) or find_endpoint_titles(titles):
-        return
+def names_two_kinds(titles: list[str]) -> bool | None:
+    """True for `userId` and `movieId`, False for two roles of one kind, and None if the words do not tell."""
     words = [re.sub("[0-9]", "", squashed(title)) for title in titles]
-    kinds = [re.sub("s?(id|idx|index|no|number)?$", "", word) for word in words]
-    is_thing = [re.search(f"({_THINGS})$", kind) is not None for kind in kinds]
-    are_ids = all(len(kind) > 2 and word.endswith("id") for kind, word in zip(kinds, words, strict=True))
-    if kinds[0][:-2] == kinds[1][:-2] or any(map(_ROLES.search, kinds)) or not (are_ids or sum(is_thing) == 1):
-        return
-    if np.isin(tails, heads).any():
-        raise source.error(
-            f"{titles[0]!r} and {titles[1]!r} seem to number two kinds of thing, and share numbers; give --bipartite "
-            "to keep the two apart, or --no-bipartite if a number is the same node in both"
-        )
+    first, second = (re.sub("s?(id|idx|index|no|number)?$", "", word) for word in words)
+    is_alike = min(len(first), len(second)) < 3 or first[:4] == second[:4] or first[-4:] == second[-4:]
+    if is_alike or _ROLES.search(first) or _ROLES.search(second) or find_endpoint_titles(titles):
+        return False
+    has_one_thing = bool(re.search(f"({_THINGS})$", first)) != bool(re.search(f"({_THINGS})$", second))
+    return True if has_one_thing or all(word.endswith("id") for word in words) else None
