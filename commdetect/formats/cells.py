@@ -25,6 +25,7 @@ SPREADSHEET_ERRORS = {
     "#ERROR!",
 }
 
+DATE_OR_TIME = re.compile(r"\d{4}[-/]\d\d[-/]\d\d.*|\d\d?[/.-]\d\d?[/.-]\d{2,4}\b.*|\d\d?:\d\d.*")
 _NUMERAL = re.compile(r"[-+]?(?:[0-9]++[.,]?[0-9]*+|[.,][0-9]++)(?:[eE][-+]?[0-9]+)?")
 _GROUPED_NUMERAL = re.compile(r"[-+]?[0-9]{1,3}(?:[.,' \u00a0\u202f][0-9]{3})+(?:[.,][0-9]+)?")
 _MISSING = re.compile(r"|-+|\.|\?|n/?a|[-+]?nan|none|null|<na>|[-+]?inf(inity)?|#[a-z/0]+[!?]?", re.IGNORECASE)

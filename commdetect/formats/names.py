@@ -38,8 +38,8 @@ def unguarded(name: str) -> str:
 
 
 def appearance(name: str) -> str:
-    """What names share if they differ only in ways that no screen shows."""
+    """What names share if they differ only in ways that a screen hardly shows."""
     if name.isascii():
         return name
     plain = name.translate(_INVISIBLE)
-    return unicodedata.normalize("NFC", name if plain == name else plain.strip(" "))
+    return unicodedata.normalize("NFKC", name if plain == name else plain.strip(" "))

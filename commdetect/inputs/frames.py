@@ -8,7 +8,7 @@ import numpy as np
 
 from commdetect.core.arrays import Array
 from commdetect.core.reporting import counted
-from commdetect.formats.read.graphs.sparse import matrix_listing
+from commdetect.formats.read.graphs.sparse import matrix_listing, may_be_matrix
 from commdetect.formats.read.listing import Columns, Listing
 from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import Source
@@ -93,8 +93,9 @@ def _is_hashable(series: Any) -> bool:
 
 def _is_matrix(frame: Any, source: Source, settings: Settings) -> bool:
     """Whether its index and its columns are nodes, as in the result of `corr` or `crosstab`."""
-    if len(frame) == frame.shape[1] > 2 - (frame.index.dtype.kind != "i") and set(frame.index) == set(frame.columns):
-        return True
+    if len(frame) == frame.shape[1] and set(frame.index) == set(frame.columns):
+        # Two or three edges with pandas' default labels are square too.
+        return len(frame) > 3 or list(frame.index) != list(range(len(frame))) or may_be_matrix(frame.to_numpy())
     is_rectangle = holds_entries([["", *row] for row in _sample(frame)], have_names=frame.index.dtype.kind == "O")
     if is_rectangle and not settings.bipartite:
         raise source.error(rectangle_error(*frame.shape))

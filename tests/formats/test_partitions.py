@@ -73,6 +73,7 @@ def test_awkward_names(saved):
     [
         ("a,0\nb,0\nc,1\n", "1 node in the graph but in no community ('d')"),
         ("a,0\nb,0\nc,1\nd,\n", "in no community ('d')"),
+        ("a,0\nb,0\nc,1\nd,NA\n", "in no community ('d')"),
         ("z,0\na,0\nb,0\nc,1\nd,1\n", "1 node not in the graph ('z')"),
         ("a,0\nb,0\nc,1\nd,1\na,1\n", "listed more than once ('a')"),
         ("node,x,y\na,0,0\nb,0,1\nc,1,1\nd,1,0\n", "--community-column"),

@@ -47,6 +47,7 @@ def test_the_extension_is_the_one_before_the_compression(drawn):
         ("a b\n".encode("utf-16-le"), {}, "--encoding utf-16-le"),
         (b"a b\n\x81\xff c\n", {}, "g.txt:2: is not text"),
         (b"a b\n\xe9 c\n", {"encoding": "utf-8"}, "g.txt:2: is not text in utf-8"),
+        (b"\x81\x02\0\0\x9d\0\0", {}, "binary or damaged"),
         (b"PK\x03\x04 and no more", {}, "not a sound .xlsx"),
     ],
 )

@@ -90,6 +90,8 @@ COMMENTS = {
     "x #ai\n#ml x\n#just some words\n": "#ai~x; #ml~x",
 }
 HEADERS = {
+    "from,to,w\na,b,1\n\nb,c,high\nc,d,2\n": "a~b; b~c; c~d",
+    "New York\nz\na\tb\nb\tc\n": f"{PATH}; New York; z",
     "start,end,target,source\n1,2,a,b\n2,3,b,c\n": PATH,
     "My network\na,b\nb,c\n\nSource: a survey\n": PATH,
     "first person,second person\na,b\nb,c\n": PATH,
@@ -162,6 +164,8 @@ HEADERS = {
     "1 2 5\n2 3 1\n1 3 2\n": "1~2; 1~3; 2~3",
 }
 ENDS = {
+    "A report\nwhen,rang,answered\n2020-01-05,a,b\n2020-01-06,b,c\n": PATH,
+    "783214000 41\n783214000 52\n": "41~783214000; 52~783214000",
     "a,,b\nb,,c\n": PATH,
     "a -> b\nb -> c\n": PATH,
     "a likes b\nb hates c\n": PATH,
@@ -175,6 +179,7 @@ ENDS = {
     "1 10 2\n1 11 3\n2 11 1\n2 12 3\n": "1~10; 1~11; 2~11; 2~12",
 }
 MATRICES = {
+    ";a;b;c\na;0;1.200,5;0\nb;1.200,5;0;2\nc;0;2;0\n": PATH,
     "side,name,a,b,c\nL,a,0,1,0\n,b,1,0,1\nR,c,0,1,0\n": PATH,
     ",a,b,c,Total\na,0,1,0,1\nb,1,0,1,2\nc,0,1,0,1\nTotal,1,2,1,4\n": PATH,
     ",Ann,Bo,Cy\na,0,1,0\nb,1,0,1\nc,0,1,0\n": PATH,
@@ -191,6 +196,7 @@ MATRICES = {
     "1 2 3\n1 0 1 0\n2 1 0 0\n3 0 0 0\n": "1~2; 3",
 }
 REFUSALS = {
+    'a,"b\nc,d\ne,f"\n': "g.txt:1: a name in quotes holds whole rows",
     "a b c\nb c d\nc d a\n": "more than one pair of columns could be the ends",
     "a pp b\n": "--columns 1,3",
     "a treats x\nb treats y\nb treats z\n": "--columns 1,3",

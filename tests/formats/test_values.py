@@ -64,6 +64,7 @@ def test_values(drawn, text, options, graph):
         ("a;b;1,200\nb;c;0,5\nc;d;0.5\n", {"weight": 3}, "--decimal"),
         ("a;b;0,5\n", {"weight": 3, "decimal": "point"}, "has '0,5'"),
         ("a b 2\nb c\n", {"weight": 3}, "give every edge a value, or leave the option out"),
+        ("id,kind\na,x\n\nfrom,to,w\na,b,far\n", {"weight": "w"}, "g.txt:5: column w"),
         ("a b -2\n", {"weight": 3}, "--transform abs"),
         ("a b -2\n", {"weight": 3, "transform": "neglog10"}, "0 or more"),
         ("a b 1e-30\nb a 1e-50\n", {"weight": 3, "transform": "neglog10"}, "--merge"),

@@ -72,6 +72,11 @@ def test_a_frames_own_labels_come_before_numbers():
     )
 
 
+def test_three_edges_are_no_matrix():
+    assert list(edges_of(pd.DataFrame([(0, 5, 0.5), (5, 6, 1), (6, 0, 2)]))[0]) == [(0, 5), (0, 6), (5, 6)]
+    assert as_network([]).node_count == as_network(FRAME[:0]).node_count == 0
+
+
 def test_stored_zeros_and_repeats_in_a_matrix():
     matrix = scipy.sparse.coo_array(([1, 2, 0, np.nan], ([0, 0, 1, 0], [1, 1, 2, 2])), shape=(3, 3))
     assert edges_of(matrix, weight="weight") == ({(0, 1): 3}, [2])

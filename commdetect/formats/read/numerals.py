@@ -64,6 +64,7 @@ def _shows(mark: DecimalMark, joined: str) -> bool:
 
 
 def _spelled_out(text: str, mark: DecimalMark | None) -> float:
+    text = text.strip()
     if score := _SCORE.fullmatch(text):
         text = score[1] or score[2]
     for each in [mark] if mark else DecimalMark:

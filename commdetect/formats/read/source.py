@@ -99,15 +99,20 @@ class Source:
             data = self._text(encoding).removeprefix("\ufeff").encode(errors="backslashreplace")
         decoded = replace(self, data=data)
         if (nul := data.find(b"\0")) >= 0:
-            raise decoded.error(
-                "holds a NUL byte, which text does not; remove it, or for UTF-16 give --encoding utf-16-le", nul
-            )
+            raise decoded.error(self._nul_fault(), nul)
         return decoded
+
+    def _nul_fault(self) -> str:
+        if re.match(rb"(?:[^\0]\0){3}", self.data):
+            return "looks like UTF-16 without its byte-order mark; give --encoding utf-16-le"
+        return "holds a NUL byte, so it is binary or damaged; save it as CSV, .xlsx or GraphML"
 
     def _text(self, encoding: str | None) -> str:
         try:
             return self.data.decode(encoding or self._encoding())
         except (UnicodeError, LookupError) as error:
+            if not encoding and b"\0" in self.data:
+                raise self.error(self._nul_fault()) from None
             raise self.error(
                 f"is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}; name its encoding with --encoding",
                 getattr(error, "start", None),

@@ -10,7 +10,7 @@ import numpy as np
 from commdetect.core.arrays import Array
 from commdetect.core.errors import some_of
 from commdetect.core.reporting import counted
-from commdetect.formats.cells import Cells, is_number
+from commdetect.formats.cells import Cells, is_missing, is_number
 from commdetect.formats.names import unguarded
 from commdetect.formats.read.listing import column_label, find_column, squashed, titled
 from commdetect.formats.read.source import Source
@@ -88,7 +88,7 @@ def from_columns(
     if titles[community] == "communities":
         groups, rows = _items(groups, ";")
         nodes, supports = nodes[rows], None if supports is None else _items(supports, ";")[0]
-    listed = (nodes.lengths > 0) & (groups.lengths > 0)
+    listed = (nodes.lengths > 0) & (groups.lengths > 0) & ~_are_missing(groups)
     if not listed.all():
         source.notes.append(f"skipped {counted(int(np.count_nonzero(~listed)), 'row')} without a node or a community")
     names, numbers = groups[listed].interned()
@@ -99,6 +99,16 @@ def from_columns(
         support = np.empty(len(names))
         support[numbers] = supports[listed].numbers()
     return Memberships(names_of(nodes[listed]), numbers, list(map(unguarded, names)), support)
+
+
+def _are_missing(cells: Cells) -> Array:
+    """Marks a bare `NA`, `NaN` or the like among labels that are quoted or numbers."""
+    is_bare = ~cells.are_quoted()
+    texts, places = cells[is_bare].interned()
+    found = np.zeros(len(cells), bool)
+    if all(is_number(text) or is_missing(text) for text in texts):
+        found[is_bare] = np.array([*map(is_missing, texts), True])[places]
+    return found
 
 
 def _items(cells: Cells, mark: str) -> tuple[Cells, Array]:

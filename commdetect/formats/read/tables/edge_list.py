@@ -11,7 +11,7 @@ from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import Source
 from commdetect.formats.read.tables.attributes import attribute_columns, has_attributes
 from commdetect.formats.read.tables.comments import data_rows, hashtag_rows, starts_with_one_of
-from commdetect.formats.read.tables.end_names import NamedRows, named_rows
+from commdetect.formats.read.tables.end_names import NamedRows, named_rows, organism_columns
 from commdetect.formats.read.tables.ends import refuse_two_kinds
 from commdetect.formats.read.tables.layout import KONECT_BIPARTITE, Layout, find_layout
 from commdetect.formats.read.tables.matrix import as_matrix, name_column
@@ -51,7 +51,7 @@ def _split(source: Source, dialect: Dialect, settings: Settings) -> tuple[Layout
     layout = find_layout(source, dialect, settings)
     if layout.ends is None:
         return layout, Rows.split(source, dialect)
-    needed = {0, *layout.ends, *range(layout.first_column, layout.first_column + 3)}
+    needed = {0, *layout.ends, *organism_columns(layout), *range(layout.first_column, layout.first_column + 3)}
     if numeric := [column for column in layout.body.numeric if column not in layout.ends]:
         needed.add(main_column(layout.titles, numeric))
     if not has_attributes(layout):
@@ -85,7 +85,8 @@ def _listing(named: NamedRows, layout: Layout, settings: Settings) -> Listing:
         cells = {column: partial(rows.column, column) for column in range(len(layout.titles)) if column not in ends}
         numeric = [column for column in layout.body.numeric if column >= layout.first_column and column not in ends]
         columns = Columns(layout.titles, cells, numeric, points_may_group=rows.dialect.separator == ";")
+    positions = rows.positions + source.whole[1] if source.whole else rows.positions
     is_bipartite = KONECT_BIPARTITE.match(source.data) is not None
     return Listing(
-        names, tails, heads, rows.positions, lone_tails, columns, declared_heads=lone_heads, is_bipartite=is_bipartite
+        names, tails, heads, positions, lone_tails, columns, declared_heads=lone_heads, is_bipartite=is_bipartite
     )

@@ -10,11 +10,10 @@ from commdetect.core.reporting import counted
 from commdetect.formats.cells import SPREADSHEET_ERRORS, Cells, is_number
 from commdetect.formats.read.listing import squashed
 from commdetect.formats.read.tables.ends import Candidate, candidate_columns, evident_ends
-from commdetect.formats.read.tables.layout import CYTOSCAPE_RELATION, Layout
+from commdetect.formats.read.tables.layout import CYTOSCAPE_RELATION, MITAB_COLUMNS, Layout
 from commdetect.formats.read.tables.rows import Rows
 from commdetect.kernels.text.interning import NO_NAME
 
-_MITAB_COLUMNS = 15
 _LIKE_MISSING = {"NA", "N/A", "NaN", "nan", "NULL", "null", "None", "\\N"}
 _SIGNS = SPREADSHEET_ERRORS | _LIKE_MISSING | {"-"}
 _ORGANISM = re.compile("organism(id)?(interactor)?[ab](id)?")
@@ -54,7 +53,7 @@ def named_rows(rows: Rows, layout: Layout) -> NamedRows:
         rows[misquoted & np.logical_or(*(rows.column(end).starting_with(['"']) for end in ends))].require_sound_quotes()
     named = NamedRows(rows, ends, distinct.texts(), *places)
     signs = _SIGNS.intersection(distinct[distinct.starting_with(sorted({sign[0] for sign in _SIGNS}))].texts())
-    if len(layout.titles) < _MITAB_COLUMNS:  # only IntAct and BioGRID write a dash
+    if len(layout.titles) < MITAB_COLUMNS:  # only IntAct and BioGRID write a dash
         signs.discard("-")
     return _with_organisms_apart(_without_missing(named, signs) if signs else named, layout)
 
@@ -84,9 +83,13 @@ def _without_missing(named: NamedRows, signs: set[str]) -> NamedRows:
     return named._replace(tails=places[0], heads=places[1])
 
 
+def organism_columns(layout: Layout) -> list[int]:
+    return [column for column, title in enumerate(layout.titles) if _ORGANISM.fullmatch(squashed(title))]
+
+
 def _with_organisms_apart(named: NamedRows, layout: Layout) -> NamedRows:
     """BioGRID's symbols are unique only within an organism, so one that several have gets the organism's id."""
-    columns = [column for column, title in enumerate(layout.titles) if _ORGANISM.fullmatch(squashed(title))]
+    columns = organism_columns(layout)
     if len(columns) != 2 or not re.search("symbol|name", squashed(layout.titles[named.ends[0]])):
         return named
     organisms, kinds = named.rows.columns(columns if named.ends[0] < named.ends[1] else columns[::-1]).interned()

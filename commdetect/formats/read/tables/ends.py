@@ -7,13 +7,13 @@ preys, but a row counter, a time or a constant is no end. If more than one pair 
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import combinations, starmap
+from itertools import combinations
 
 import numpy as np
 
 from commdetect.core.arrays import Array
 from commdetect.core.errors import InputError
-from commdetect.formats.cells import holds_numbers, is_missing
+from commdetect.formats.cells import DATE_OR_TIME, holds_numbers, is_missing
 from commdetect.formats.read.listing import squashed
 from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import Source
@@ -22,26 +22,24 @@ from commdetect.formats.read.tables.titles import is_nameless_title, names_two_k
 _MOST_COLUMNS, _FEWEST_COUNTED, _MOST_KINDS = 30, 10, 12
 _LEAST_OVERLAP = 0.1
 _FRACTION = re.compile(r"[-+]?[0-9]*[.,][0-9]*[1-9][0-9]*(?![0-9]|[eE]\+).*|[0-9]+[eE]-[0-9]+")
-_TIME = r"\d{4}-\d\d-\d\d.*|\d\d?[/.-]\d\d?[/.-]\d{2,4}\b.*|\d\d?:\d\d.*|([3-9]|1\d)\d{8}(000|\.0)?|1\d{12}"
+_TIME = rf"{DATE_OR_TIME.pattern}|([3-9]|1\d)\d{{8}}(000|\.0)?|1\d{{12}}"
 _RELATION = r"<?[-=\u2013\u2192]+>?|>|p[pdrm]|rc|cr|gl|mp|interact(s|s.?with|ion)"
 _NO_NAME = re.compile(rf"{_TIME}|{_RELATION}|\{{.*\}}")
 
 
-def holds_no_names(title: str, sample: Sequence[str]) -> bool:
-    """Whether a column holds measurements, times or relations."""
-    cells = [cell for cell in sample if not is_missing(cell)]
-    has_fractions = holds_numbers(cells) and any(map(_FRACTION.fullmatch, cells))
-    return (
-        is_nameless_title(title)
-        or has_fractions
-        or not any(sample)
-        or set(map(bool, map(_NO_NAME.fullmatch, cells))) == {True}
-    )
+def _holds_values(title: str, sample: Sequence[str]) -> bool:
+    return is_nameless_title(title) or (any(map(_FRACTION.fullmatch, sample)) and holds_numbers(sample))
+
+
+def _holds_no_names(title: str, sample: Sequence[str]) -> bool:
+    """Whether a column holds measurements, times, relations or nothing."""
+    are_signs = {bool(_NO_NAME.fullmatch(cell)) for cell in sample if not is_missing(cell)} == {True}
+    return are_signs or not any(sample) or _holds_values(title, sample)
 
 
 def candidate_columns(titles: Sequence[str], samples: Sequence[Sequence[str]], first: int) -> list[int]:
     others = range(first + 2, min(len(samples), _MOST_COLUMNS))
-    return [first, first + 1, *(column for column in others if not holds_no_names(titles[column], samples[column]))]
+    return [first, first + 1, *(column for column in others if not _holds_no_names(titles[column], samples[column]))]
 
 
 class Candidate:
@@ -49,7 +47,8 @@ class Candidate:
 
     def __init__(self, column: int, title: str, sample: Sequence[str], places: Array) -> None:
         self.column, self.title, self.places = column, title, places
-        self.is_numeric, self.is_nameless = holds_numbers(sample, 0.9), holds_no_names(title, sample)
+        self.holds_values = _holds_values(title, sample)
+        self.is_numeric, self.is_nameless = holds_numbers(sample, 0.9), _holds_no_names(title, sample)
 
     @cached_property
     def counts(self) -> Array:
@@ -92,78 +91,72 @@ class Pair:
     def determines(self, other: "Pair") -> bool:
         return any(all(map(Candidate.determines, self.ends, ends)) for ends in (other.ends, other.ends[::-1]))
 
-    def beats(self, other: "Pair", front: "Pair") -> bool:
-        if set(self.columns).isdisjoint(other.columns):
-            return self._beats_separate(other)
-        if not (self.is_numeric and other.is_numeric):
-            return self.overlap > 2 * other.overlap
-        if (self.avoids_loops and other.is_chance) or (other.avoids_loops and self.is_chance):
-            return self.avoids_loops
-        if self is front:  # whole weights and ratings fall among the numbers of nodes
-            is_rating = other.ends[1].size <= _MOST_KINDS and (other.is_chance or other.ends[0] is self.ends[0])
-            return is_rating or other.overlap <= (0.8 if other.avoids_loops else 2) * self.overlap
-        is_sure = self.avoids_loops or (self.columns[1] - self.columns[0] == 1 and not self.is_chance)
-        return is_sure and self.overlap > 2 * other.overlap
-
-    def _beats_separate(self, other: "Pair") -> bool:
-        explains, is_explained = self.determines(other), other.determines(self)
-        if explains or is_explained:  # of two that name the same things, the first
-            return explains and (not is_explained or self.columns < other.columns)
-        if other.is_chance != self.is_chance:
-            return other.is_chance and (self.fits or not self.is_numeric)
-        is_rich = self.size > 2 * _MOST_KINDS or 2 * self.size >= other.size
-        if other.is_numeric and not self.is_numeric:  # positions or counts beside names
-            return is_rich if self.fits else self.size >= other.size and not other.avoids_loops
-        if not other.fits:
-            return self.fits and is_rich and (self.avoids_loops or not self.is_numeric or other.is_numeric)
-        return (
-            self.fits
-            and 2 * other.size <= self.size
-            and (other.is_numeric or other.size <= 2 * _MOST_KINDS or not self.is_numeric)
-        )
+    def explains(self, other: "Pair") -> bool:
+        """Whether the other holds the classes, roles or aliases of these ends. Of two equals, the first explains."""
+        if not set(self.columns).isdisjoint(other.columns):
+            return False
+        if self.determines(other):
+            return self.columns < other.columns or not other.determines(self)
+        return self.fits and not other.determines(self) and other.size <= min(_MOST_KINDS, self.size / 2)
 
 
 def evident_ends(
     candidates: list[Candidate], error: Callable[[str], InputError], by_title: bool = False
 ) -> tuple[int, int]:
     first, second, *others = candidates
-    if not (others or first.is_nameless or second.is_nameless):
+    if not (others or first.holds_values or second.holds_values):
         return first.column, second.column
-    front, usable = Pair(first, second), [each for each in candidates if each.may_be_end]
-    alike = (
-        ends for ends in combinations(usable, 2) if ends != front.ends and ends[0].is_numeric == ends[1].is_numeric
-    )
-    rivals = [pair for pair in starmap(Pair, alike) if pair.fits]
-    # A single bait is a constant, and still an end.
-    is_sound = all(each in usable or (each.size == 1 and not each.is_nameless) for each in front.ends)
-    if is_sound and not (first.is_numeric or second.is_numeric) and sum(pair.is_numeric for pair in rivals) > 2:
-        rivals = [pair for pair in rivals if not pair.is_numeric]  # many measurements of one range, as BLAST gives
-    pairs = [front] * is_sound + rivals
-    standing = [pair for pair in pairs if not any(other.beats(pair, front) for other in pairs if other is not pair)]
-    if not pairs or standing == [front]:
+    front = Pair(first, second)
+    pairs = _possible_pairs(front, candidates)
+    if pairs in ([], [front]):
         if not (doubt := _doubt_about(front, others)):
             return front.columns
         cause = f"column {doubt.title or doubt.column + 1!r} does not seem to hold nodes"
-        choices = list(
-            combinations(
-                [
-                    each
-                    for each in candidates
-                    if each is not doubt
-                    and (each in usable or each.size == 1)
-                    and not each.is_nameless
-                    and not each.size == doubt.size == len(each.places) > 1
-                ],
-                2,
-            )
-        )[:1]
-    elif len(standing) == 1 and not standing[0].is_chance:
-        return standing[0].columns
+        rest = [each for each in candidates if each is not doubt and not each.is_nameless]
+        is_node_table = first.is_counter and second.size == first.size
+        choices = [] if is_node_table else list(combinations(rest, 2))[:1]
     else:
+        if (best := _clear_best(pairs)) is not None:
+            return best.columns
         cause = "more than one pair of columns could be the ends of the edges"
-        choices = [pair.ends for pair in (standing if len(standing) > 1 else dict.fromkeys([*pairs, front]))][:3]
+        choices = [pair.ends for pair in dict.fromkeys([*pairs[:3], front])][: max(len(pairs[:3]), 2)]
     spelled = (",".join(each.title if by_title else str(each.column + 1) for each in ends) for ends in choices)
     raise error(f"{cause}; name the two ends with --columns {' or '.join(spelled)}".rstrip())
+
+
+def _possible_pairs(front: Pair, candidates: list[Candidate]) -> list[Pair]:
+    usable = combinations([each for each in candidates if each.may_be_end], 2)
+    pairs = [Pair(*ends) for ends in usable if ends != front.ends and ends[0].is_numeric == ends[1].is_numeric]
+    pairs = [pair for pair in pairs if pair.fits]
+    if all(each.may_be_end or (each.size == 1 and not each.is_nameless) for each in front.ends):  # as one bait is
+        numeric = sum(pair.is_numeric for pair in pairs)
+        pairs = [front, *(pair for pair in pairs if not (pair.is_numeric and _are_measurements(pair, front, numeric)))]
+    return [pair for pair in pairs if not any(other.explains(pair) for other in pairs)]
+
+
+def _are_measurements(pair: Pair, front: Pair, numeric_pairs: int) -> bool:
+    """Whether two columns share numbers only as weights, ratings or positions do, with each other or with nodes."""
+    if not front.is_numeric:
+        is_poor = pair.is_chance or (pair.size <= front.size and not pair.avoids_loops)
+        return front.fits or is_poor or (numeric_pairs > 2 and not any(end.is_numeric for end in front.ends))
+    if pair.avoids_loops and (front.is_chance or pair.overlap > 0.8 * front.overlap):
+        return False
+    is_rating = pair.ends[1].size <= _MOST_KINDS and (pair.is_chance or pair.ends[0] is front.ends[0])
+    return is_rating or pair.overlap <= 2 * front.overlap or (pair.is_chance and front.fits and not front.is_chance)
+
+
+def _clear_best(pairs: list[Pair]) -> Pair | None:
+    """The pair that shares far more than any other. Numbers may do that by chance, and a few names as kinds."""
+    if any(pair.avoids_loops for pair in pairs):
+        pairs = [pair for pair in pairs if not pair.is_chance]
+    best, *rest = sorted(pairs, key=lambda pair: -pair.overlap)
+    for pair in rest:
+        is_separate = set(pair.columns).isdisjoint(best.columns)
+        is_small = best.size <= min(2 * _MOST_KINDS, pair.size / 2)
+        if 2 * pair.overlap >= best.overlap or (is_separate and (pair.fits or is_small)):
+            return None
+    are_adjacent = best.columns[1] - best.columns[0] == 1
+    return best if not best.is_numeric or best.avoids_loops or (are_adjacent and not best.is_chance) else None
 
 
 def _doubt_about(front: Pair, others: list[Candidate]) -> Candidate | None:

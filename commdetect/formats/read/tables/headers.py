@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from commdetect.formats.cells import is_missing, is_number
+from commdetect.formats.cells import DATE_OR_TIME, is_missing, is_number
 from commdetect.formats.read.listing import column_number, titled
 from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.tables.sample import Body, Sample
@@ -40,12 +40,8 @@ def find_header(sample: Sample, settings: Settings) -> Header | None:
     # A title can stand above numbers too, but is seldom as wide as the table.
     for row, cells, body in sorted(candidates, key=lambda candidate: len(candidate[1]) != table.width):
         # Two words that open a file may be an edge, which only all the rows can tell.
-        is_text = (
-            bool(table.numeric)
-            and (row or len(cells) > 2 or is_nameless_title(cells[-1]))
-            and _is_text_above_numbers(cells, body)
-        )
-        if is_text or (row == 0 and _heads_row_names(cells, body)):
+        may_head = table.measured and (row or len(cells) > 2 or is_nameless_title(cells[-1]))
+        if (may_head and _is_text_above_numbers(cells, body)) or (row == 0 and _heads_row_names(cells, body)):
             return _aligned(cells, row, body)
     return _header_insisted_on(sample) if settings.header and rows else None
 
@@ -95,8 +91,8 @@ def _series(name: str) -> object:
 def _is_text_above_numbers(cells: list[str], body: Body) -> bool:
     if len(cells) < 2 or not cells[1] or not (cells[0] or len(cells) > 2):
         return False
-    above = {column: cells[column] for column in body.numeric if column < len(cells) and not is_missing(cells[column])}
-    if not above or any(map(is_number, [*cells[:2], *above.values()])):
+    above = {column: cells[column] for column in body.measured if column < len(cells) and not is_missing(cells[column])}
+    if not above or any(is_number(cell) or DATE_OR_TIME.fullmatch(cell) for cell in [*cells[:2], *above.values()]):
         return False
     if body.names(0, 1).isdisjoint(cells[:2]):
         return True

@@ -12,6 +12,7 @@ from commdetect.formats.read.tables.rows import Dialect
 from commdetect.formats.read.tables.sample import Body, Sample
 from commdetect.formats.read.tables.titles import find_endpoint_titles
 
+MITAB_COLUMNS = 15
 CYTOSCAPE_RELATION = re.compile(r" \([^()]+\) ")
 KONECT_BIPARTITE = re.compile(rb"% ?bip(?:[ \t]+\w+)?[ \t]*[\r\n]")
 
@@ -47,12 +48,13 @@ def find_layout(source: Source, dialect: Dialect, settings: Settings) -> Layout:
     first = sample.margin + has_row_names
     titles += [""] * (max(len(body.columns), first + 2) - len(titles))
 
+    is_mitab = len(titles) >= MITAB_COLUMNS and all(re.match("[a-z][^:]*:|-$", name) for name in body.names(0, 1))
     ends: tuple[int, int] | None
     if settings.ends:
         ends = Columns(titles).find_ends(settings.ends, source)
     elif named := find_endpoint_titles(titles):
         ends = named.columns
-    elif settings.input_format == InputFormat.EDGE_LIST or KONECT_BIPARTITE.match(source.data):
+    elif settings.input_format == InputFormat.EDGE_LIST or KONECT_BIPARTITE.match(source.data) or is_mitab:
         ends = first, first + 1
     else:
         ends = _cytoscape_ends(titles, body)

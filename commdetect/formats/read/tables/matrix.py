@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from commdetect.core.arrays import Array, offsets_of
-from commdetect.formats.cells import Cells, is_missing, is_number
+from commdetect.formats.cells import Cells, holds_numbers, is_missing, is_number
 from commdetect.formats.names import unguarded
 from commdetect.formats.read.listing import Listing, counting_from_1, entries_listing, squashed
 from commdetect.formats.read.settings import Settings
@@ -17,7 +17,7 @@ from commdetect.formats.read.tables.rows import Rows, row_of_cell
 from commdetect.formats.read.tables.separators import dialect_of
 from commdetect.formats.read.tables.titles import TOTAL
 
-_TRUTH = {"true": "1", "false": "0", "x": "1"}
+_TRUTH = ("true", "false", "x")
 _ZERO = re.compile(r"(?i)0?([.,]0+(e\+00)?)?|false")
 _ONE = re.compile(r"(?i)1([.,]0+(e\+00)?)?|true|x")
 _DEFAULT_TITLE = re.compile(r"(v|x|var|col|column)?[0-9]+")
@@ -133,7 +133,7 @@ def _named(rows: Rows, left: int, has_names: bool, header: list[str], settings: 
 
 
 def _is_entry(cell: str) -> bool:
-    return is_number(cell) or is_missing(cell) or cell.lower() in _TRUTH
+    return holds_numbers([cell]) or is_missing(cell) or cell.lower() in _TRUTH
 
 
 def _without_totals(rows: Rows, titles: list[str]) -> tuple[Rows, list[str]]:
@@ -198,5 +198,5 @@ def nonzero_entries(cells: Cells, rows: Rows, counts: Array) -> Array:
         if not _is_entry(text):
             row = row_of_cell(others[(places == place).argmax()], counts)
             raise rows.error(row, f"the matrix has {text[:40]!r} where a number belongs; check --header")
-    values[others] = np.array([float(_TRUTH.get(text.lower(), "0")) for text in texts])[places]
+    values[others] = np.array([not (is_missing(text) or text.lower() == "false") for text in texts], float)[places]
     return np.flatnonzero((values != 0) & (cells.lengths > 0))

@@ -164,6 +164,8 @@ def _without_captions(named: NamedRows, above: bool) -> NamedRows:
     texts = {row: text for row, text in texts.items() if " " in text and (row in tops or _PROSE.fullmatch(text))}
     spaces = max((name.count(" ") for name in _end_names(named)), default=0) if texts else 0
     captions = [row for row, text in texts.items() if text.count(" ") > spaces and named.rows.filled[row] == 1]
+    if len(captions) < len(lone):  # where nodes stand alone too, only a sentence is no name
+        captions = [row for row in captions if _PROSE.fullmatch(texts[row])]
     if 0 in texts and not captions and len(lone) == 1 and texts[0] not in _end_names(named):
         raise named.rows.error(0, f"{texts[0][:60]!r} may be a title or a node; give --header or --no-header")
     if captions:

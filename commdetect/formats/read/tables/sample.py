@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from commdetect.formats.cells import holds_numbers
+from commdetect.formats.cells import DATE_OR_TIME, holds_numbers
 from commdetect.formats.read.source import Source
 from commdetect.formats.read.tables.rows import Dialect, Rows
 
@@ -82,6 +82,12 @@ class Body:
     def numeric(self) -> list[int]:
         """The columns of numbers. The first two are likely to be names, and must hold nothing else."""
         return [column for column, cells in enumerate(self.columns) if holds_numbers(cells, 1 if column < 2 else 0.6)]
+
+    @cached_property
+    def measured(self) -> list[int]:
+        """The columns of numbers or dates."""
+        dated = [at for at, cells in enumerate(self.columns) if all(map(DATE_OR_TIME.fullmatch, cells))]
+        return self.numeric + dated
 
     def names(self, *columns: int) -> set[str]:
         return {row[column] for row in self.rows for column in columns if column < len(row)} - {""}

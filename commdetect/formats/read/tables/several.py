@@ -30,7 +30,7 @@ def edge_table(rows: Rows, layout: Layout, settings: Settings) -> Source | None:
         section = _SECTION.match(source.data, stop) if rows.filled[gap - 1] > 1 else None
         start = section.end() if section else stop
         header = _header(Sample.of(source.cut(start, start + 2**14), rows.dialect), layout)
-        if section or header not in ([], titles):
+        if section or (header not in ([], titles) and not _names_a_node(header, rows[:gap], layout)):
             tables.append(bool(section[1]) if section else find_endpoint_titles(header) is not None)
             starts, stops = [*starts, start], [*stops, stop]
     numbers = [str(number) for number in range(1, len(tables) + 1)]
@@ -46,3 +46,10 @@ def _header(sample: Sample, layout: Layout) -> list[str]:
     has_words = (any if body.numeric and not any(map(is_number, first)) else all)(map(has_title_word, first))
     names = layout.body.rows[0][layout.first_column :][:1] if layout.body.rows else []
     return first if len(first) > 1 and body.rows and has_words and not any(map(has_title_word, names)) else []
+
+
+def _names_a_node(header: list[str], above: Rows, layout: Layout) -> bool:
+    ends = above.without_rows(layout.heading_rows).columns(
+        layout.ends or (layout.first_column, layout.first_column + 1)
+    )
+    return not set(ends.interned()[0]).isdisjoint(header)

@@ -60,6 +60,12 @@ def refuse_split_names(named: NamedRows, layout: Layout, settings: Settings) -> 
         if len(rows) > 1 and not settings.separator and all(re.search(r"\w\W+\w", name) for name in named.names):
             raise rows.error(0, "no row has two names; give the separator with --delimiter, or --input-format")
         rows.source.warn("no row has two names, so there are no edges; check --delimiter and --input-format")
+    swallowed = re.compile(f"\n[^\n\0]+{re.escape(rows.dialect.separator)}[^\n\0]+\n")
+    if b'"' in rows.source.data and (found := swallowed.search("\0".join(named.names))):
+        position = rows.source.data.find(found[0].encode())
+        raise rows.source.error(
+            "a name in quotes holds whole rows; remove the stray quote at its start", max(position, 0)
+        )
     if layout.ends is None and firsts and all(name[0] in "([" and not {")", "]"} & set(name) for name in firsts):
         raise rows.error(0, "every row starts with a bracket that its first cell does not close; remove the brackets")
     if layout.ends or layout.header or settings.separator or rows.dialect.separator != " " or named.ends != (0, 1):
