@@ -8,14 +8,14 @@ from typing import Any, NamedTuple, Unpack
 import numpy as np
 
 from commdetect.analysis.metrics import cohesion
-from commdetect.core.arrays import Array
+from commdetect.core.arrays import Array, ratio
 from commdetect.core.errors import InputError, UsageError, require_at_least, some_of
 from commdetect.core.reporting import counted, log
 from commdetect.core.table import Table, returns_frame, row_count, single_row, stacked
 from commdetect.graph.network import Network
 from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.methods.registry import METHODS, Method, chosen_methods
-from commdetect.results.agreement import agreement
+from commdetect.results.agreement import adjusted_mutual_information, agreement
 from commdetect.results.communities import Communities
 from commdetect.results.grouping import Grouping, Memberships, as_partition, is_labelled, locate, memberships
 from commdetect.results.partition import Partition
@@ -75,15 +75,22 @@ class Comparison:
         samples: int | None = None,
         seed: int = 0,
         threads: int | None = None,
+        trials: int | None = None,
+        resolution: float | str | None = None,
     ) -> "Comparison":
-        """Run the `methods`, by default all six, and put the `outside` partitions after them."""
-        chosen = chosen_methods(methods)
-        _check(network, chosen, bool(outside), samples)
+        """Run the `methods`, by default six, and put the `outside` partitions after them.
+
+        `samples`, `trials` and `resolution` go to the methods that have such a setting.
+        """
+        chosen, settings = chosen_methods(methods), {"samples": samples, "trials": trials, "resolution": resolution}
+        settings = {name: value for name, value in settings.items() if value is not None}
+        require_at_least(1, samples=samples, trials=trials)
+        _check(network, chosen, bool(outside), settings)
         found = {}
         # Girvan-Newman runs first, so that any warning of a long wait comes at the start.
         for method in sorted(chosen, key=list(METHODS.values()).index):
-            sampling = {"samples": samples} if method.takes("samples") else {}
-            found[method.name] = method.function(network, seed=seed, threads=threads, **sampling)
+            own = {name: value for name, value in settings.items() if method.takes(name)}
+            found[method.name] = method.function(network, seed=seed, threads=threads, **own)
         partitions = {method.name: found[method.name] for method in chosen}
         for name, partition in outside:
             while name in partitions:
@@ -120,9 +127,17 @@ class Comparison:
             modularity=partition.modularity,
         )
         row |= cohesion(partition.community_network(), self.threads)
-        if self.truth is not None:
-            row |= single_row(**agreement(partition.labels[self.truth.positions], self.truth.groups)._asdict())
-        return row
+        pairs = (partition.sizes * (partition.sizes - 1) // 2).sum()
+        density = single_row(inside_density=ratio(np.count_nonzero(partition.inside_edges), pairs))
+        if self.truth is None:
+            return row | density
+        labels = partition.labels[self.truth.positions], self.truth.groups
+        return (
+            row
+            | single_row(**agreement(*labels)._asdict())
+            | density
+            | single_row(ami=adjusted_mutual_information(*labels))
+        )
 
     def _for_each_partition(self, describe: Callable[[Partition], Table]) -> Table:
         """Stack the partitions' tables under a `method` column. Equal partitions are described once."""
@@ -143,6 +158,8 @@ def compare(
     partition: "Partition | Sequence[Grouping] | Mapping[str, Grouping] | None" = None,
     truth: "Grouping | None" = None,
     samples: int | None = None,
+    trials: int | None = None,
+    resolution: float | str | None = None,
     seed: int = 0,
     threads: int | None = None,
     **reading: Unpack[Reading],
@@ -155,7 +172,7 @@ def compare(
     network = as_network(graph, **reading)
     outside = [(name, as_partition(network, grouping)) for name, grouping in _named(network, partition)]
     known = None if truth is None else Truth.of(network, memberships(truth))
-    return Comparison.run(network, methods, outside, known, samples, seed, threads).summary_table()
+    return Comparison.run(network, methods, outside, known, samples, seed, threads, trials, resolution).summary_table()
 
 
 def _named(network: Network, given: Any) -> list[tuple[str, Grouping]]:
@@ -183,13 +200,13 @@ def _is_community(network: Network, entry: Any) -> bool:
     return isinstance(member, Hashable) and member in network.positions
 
 
-def _check(network: Network, methods: list[Method], has_outside: bool, samples: int | None) -> None:
-    require_at_least(1, samples=samples)
+def _check(network: Network, methods: list[Method], has_outside: bool, settings: Iterable[str]) -> None:
     if not methods and not has_outside:
         raise UsageError("nothing to compare: name some --methods, or add --partition FILE")
-    if samples is not None and not any(method.takes("samples") for method in methods):
-        able = ",".join(name for name, method in METHODS.items() if method.takes("samples"))
-        raise UsageError(f"--samples applies only to {able}; add one of them to --methods, or drop it")
+    for setting in settings:
+        if not any(method.takes(setting) for method in methods):
+            able = ",".join(name for name, method in METHODS.items() if method.takes(setting))
+            raise UsageError(f"--{setting} applies only to {able}; add one of them to --methods, or drop it")
     if network.lengths is not None and not (methods and all(method.takes_lengths for method in methods)):
         able = ",".join(name for name, method in METHODS.items() if method.takes_lengths)
         raise UsageError(f"--length applies only to --methods {able}; for the others, give strengths with --weight")

@@ -2,7 +2,7 @@ import logging
 
 import networkx as nx
 import pytest
-from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
+from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score, normalized_mutual_info_score
 
 import commdetect
 from commdetect import Comparison, InputError, Network
@@ -27,6 +27,7 @@ def test_each_row_describes_its_method(weight):
         sizes = list(map(len, partition.communities))
         inside = nx.union_all(KARATE.subgraph(members) for members in partition.communities)
         assert (row.pop("nmi"), row.pop("ari")) == scores(partition.labels, list(CLUBS.values()))
+        assert row.pop("ami") == pytest.approx(adjusted_mutual_info_score(partition.labels, list(CLUBS.values())))
         expected = {
             "method": method,
             "communities": len(sizes),
@@ -36,6 +37,7 @@ def test_each_row_describes_its_method(weight):
             "density": nx.density(inside),
             "transitivity": nx.transitivity(inside),
             "average_clustering": nx.average_clustering(inside),
+            "inside_density": inside.size() / sum(size * (size - 1) / 2 for size in sizes),
         }
         assert list(row) == list(expected) and row == pytest.approx(expected)
 

@@ -47,3 +47,9 @@ def test_analyses():
 def test_text(cli):
     rows = 'from,to,w\n"a ""b""",a-rather-long-name,1.5e-3\r\nc,a-rather-long-name,2'
     assert [row["betweenness"] for row in cli("betweenness", "-", "--length", "w", stdin=rows).rows] == ["2.0"] * 2
+
+
+def test_scales():
+    for graph in GRAPHS:
+        assert commdetect.leiden(graph, resolution="auto", max_size=3, weight="w").sizes[0] <= 3
+        assert len(commdetect.louvain(graph, initial=[list(graph)[:2]], fixed=True, hierarchy=True)) <= len(graph)

@@ -20,11 +20,15 @@ if TYPE_CHECKING:
 def compare(
     job: Job,
     methods: Annotated[
-        str | None, Option(metavar="A,B", help=f"Some of {', '.join(COMPARABLE)}, or none. By default, all.")
+        str | None, Option(metavar="A,B", help=f"Some of {', '.join(COMPARABLE)}; or all, the default, or none.")
     ] = None,
     partition: Annotated[list[str] | None, file_option("Add a row for an outside result. Repeatable."), Reads()] = None,
-    truth: Annotated[str | None, file_option("Known groups; adds each row's NMI and ARI with them."), Reads()] = None,
+    truth: Annotated[
+        str | None, file_option("Known groups; adds each row's NMI, ARI and AMI with them."), Reads()
+    ] = None,
     samples: Samples = None,
+    trials: Annotated[int | None, Option(min=1, metavar="N", help="Keep each random method's best of N runs.")] = None,
+    resolution: Annotated[str | None, Option(metavar="NUMBER|auto", help="For louvain and leiden.")] = None,
     agreement: Annotated[Path | None, file_option("Also write the NMI and ARI of each pair of rows."), Writes()] = None,
     shapes: Annotated[Path | None, file_option("Also write each row's communities by shape."), Writes()] = None,
     report: Annotated[
@@ -43,7 +47,9 @@ def compare(
         ("stdin" if path == "-" else path, partition_from(network, each))
         for path, each in zip(partition or (), listed, strict=True)
     ]
-    comparison = Comparison.run(network, chosen, outside, known, samples, options.seed, options.threads)
+    comparison = Comparison.run(
+        network, chosen, outside, known, samples, options.seed, options.threads, trials, resolution
+    )
     if agreement:
         job.write(agreement, comparison.agreement_table())
     if shapes:
@@ -57,6 +63,8 @@ def compare(
             partition=partition,
             truth=truth,
             samples=samples,
+            trials=trials,
+            resolution=resolution,
             **vars(job.grouping),
         )
     log.info(comparison.headline())
