@@ -179,6 +179,7 @@ ENDS = {
     "1 10 2\n1 11 3\n2 11 1\n2 12 3\n": "1~10; 1~11; 2~11; 2~12",
 }
 MATRICES = {
+    "who,Ann,Bo,Cy\na,0,1,0\nb,1,0,1\nc,0,1,0\n": PATH,
     ";a;b;c\na;0;1.200,5;0\nb;1.200,5;0;2\nc;0;2;0\n": PATH,
     "side,name,a,b,c\nL,a,0,1,0\n,b,1,0,1\nR,c,0,1,0\n": PATH,
     ",a,b,c,Total\na,0,1,0,1\nb,1,0,1,2\nc,0,1,0,1\nTotal,1,2,1,4\n": PATH,

@@ -46,12 +46,6 @@ class Columns:
         """The one number that a matrix, METIS or Pajek gives an edge."""
         return cls.of({"weight": cells}, ["weight"])
 
-    @classmethod
-    def entries(cls, entries: Cells | Array) -> "Columns":
-        """As `weights`, but a matrix of only ones has none worth a mention."""
-        columns, values = cls.weights(lambda: entries), entries.numbers() if isinstance(entries, Cells) else entries
-        return columns if ((values != 1) & (values == values)).any() else replace(columns, numeric=())
-
     def by_title(self) -> dict[str, Reader]:
         return {self.titles[column]: read for column, read in self.cells.items() if self.titles[column]}
 
@@ -125,7 +119,7 @@ def entries_listing(
     entries: Cells | Array | None,
 ) -> Listing:
     """The entries of a matrix that are edges. The `columns` have names only if they are other nodes than the rows."""
-    values = None if entries is None else Columns.entries(entries)
+    values = None if entries is None else Columns.weights(lambda: entries)
     listing = replace(numbered_listing(rows, tails, heads, positions, values), is_matrix=True)
     if columns is None:
         return listing

@@ -28,6 +28,8 @@ def account_for_unused(listing: Listing, rows: Selection, network: Network, sour
     main = main_column(columns.titles, columns.numeric)
     label, title = column_label(columns.titles, main), squashed(columns.titles[main])
     values = _numbers(columns, main)[rows][(listing.tails != listing.heads)[rows]]
+    if len(columns.numeric) == 1 and not (np.abs(values - 1) > 0).any():  # weights of 1 change nothing
+        return
     has_zeros = bool((values == 0).any())
     if not settings.bounds:
         _refuse_all_pairs(listing, network, values, label, source)

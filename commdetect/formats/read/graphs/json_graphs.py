@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from commdetect.core.arrays import making_many_objects
-from commdetect.core.errors import InputError, some_of
+from commdetect.core.errors import some_of
 from commdetect.formats.cells import Cells
 from commdetect.formats.read.graphs.labelled import Items, LabelledGraph
 from commdetect.formats.read.graphs.sparse import may_be_matrix
@@ -31,8 +31,11 @@ class _Fraction(str):
     pass
 
 
+_TYPES: dict[str, set[type]] = {"boolean": {bool}, "long": {_Integer}, "double": {_Integer, _Fraction}}
+
+
 def parse_json(source: Source, integer: Callable[[str], str] = str, fraction: Callable[[str], str] = str) -> Any:
-    if (nul := source.data.replace(b"\\\\", b"__").find(b"\\u0000") if b"\\u0000" in source.data else -1) >= 0:
+    if rb"\u0000" in source.data and (nul := source.data.replace(rb"\\", b"__").find(rb"\u0000")) >= 0:
         raise source.error("holds a NUL character, which text does not; remove it", nul)
     try:
         with making_many_objects():
@@ -66,17 +69,15 @@ def _are(items: object, kind: type) -> bool:
     return isinstance(items, list) and set(map(type, items)) <= {kind}
 
 
-def _no_edges(source: Source) -> InputError:
-    return source.error('holds no list of edges like {"source": ..., "target": ...}; give one, or an edge list')
-
-
 def _nodes_and_edges(document: Any, source: Source) -> tuple[list[Record], list[Record]]:
     while isinstance(document, dict) and document.keys().isdisjoint(("edges", "links", "adjacency")):
         document = next((document[key] for key in _ENVELOPES if key in document), None)
     if not isinstance(document, dict):
         if _are(document, dict) and any("data" in item for item in document):  # Cytoscape.js's list of both kinds
-            records = list(map(_flattened, document))
-            return [item for item in records if "source" not in item], [item for item in records if "source" in item]
+            kinds: tuple[list[Record], list[Record]] = [], []
+            for item in map(_flattened, document):
+                kinds["source" in item and "target" in item].append(item)
+            return kinds
         document = {"edges": document}
     nodes, edges = document.get("nodes", document.get("items", [])), document.get("edges", document.get("links"))
     if isinstance(nodes, dict) and _are(list(nodes.values()), dict):
@@ -91,33 +92,24 @@ def _nodes_and_edges(document: Any, source: Source) -> tuple[list[Record], list[
             for link in links
         ]
     if _are(edges, list) and set(map(len, edges)) <= {2, 3} and not may_be_matrix(edges):
-        edges = [
-            dict(
-                zip(
-                    ("source", "target", "weight" if isinstance(edge[-1], _Integer | _Fraction) else "data"),
-                    edge,
-                    strict=False,
-                )
-            )
-            for edge in edges
-        ]
+        edges = list(map(_edge_record, edges))
     if not (_are(nodes, dict) and _are(edges, dict)):
-        raise _no_edges(source)
+        raise source.error('holds no list of edges like {"source": ..., "target": ...}; give one, or an edge list')
     return list(map(_flattened, nodes)), list(map(_flattened, edges))
 
 
+def _edge_record(items: list[Any]) -> Record:
+    third = "weight" if isinstance(items[-1], _Integer | _Fraction) else "data"
+    return dict(zip(("source", "target", third), items, strict=False))
+
+
 def _flattened(item: Record) -> Record:
+    """Cytoscape.js has all that matters under `data`, and others keep their attributes one level down."""
+    if isinstance(item.get("data"), dict) and item.keys().isdisjoint(("id", "key", "source", "from")):
+        return item["data"]
     for holder in _HOLDERS:
         if isinstance(item.get(holder), dict):
-            inner = item.pop(holder)
-            item = (
-                inner
-                if holder == "data"
-                and ("id" in inner or "source" in inner)
-                and "id" not in item
-                and "source" not in item
-                else inner | item
-            )
+            item = item.pop(holder) | item
     return item
 
 
@@ -182,17 +174,10 @@ def _items(records: list[Record], skipped: list[str], declared: dict[str, str]) 
         return Cells.of([_text(record.get(title)) for record in records[rows]])
 
     titles = [title for title in dict.fromkeys(chain.from_iterable(records)) if title not in skipped]
-    types = {}
-    for title in titles:
-        kinds = {type(record.get(title)) for record in records} - {type(None)} if title not in declared else set()
-        found = (
-            "boolean"
-            if kinds == {bool}
-            else "long"
-            if kinds == {_Integer}
-            else "double"
-            if kinds <= {_Integer, _Fraction}
-            else "string"
-        )
-        types[title] = declared.get(title, found)
+    types = {title: declared.get(title) or _type_of(records, title) for title in titles}
     return Items({title: partial(column, title) for title in titles}, types)
+
+
+def _type_of(records: list[Record], title: str) -> str:
+    kinds = {type(record.get(title)) for record in records} - {type(None)}
+    return next((name for name, allowed in _TYPES.items() if kinds and kinds <= allowed), "string")

@@ -161,4 +161,4 @@ def _weight_columns(third_cells: Cells) -> Columns:
     """A row without a weight may go straight on to how it is drawn, as in `1 2 c Red`."""
     texts, places = third_cells.interned()
     weights = ["1" if text.isalpha() and len(text) <= 2 and text.lower() != "na" else text for text in texts]
-    return Columns.entries(Cells.of([*weights, "1"])[places])
+    return Columns.weights(lambda: Cells.of([*weights, "1"])[places])

@@ -94,7 +94,9 @@ def _header(text: str, source: Source) -> _Header:
         return found
 
     firsts, seconds = labels(height, "row", "lab"), labels(width, "col", *["lab"] * (height == width))
-    has_two_modes = format.endswith("2") or height != width or ("nr" in sizes and firsts != seconds)
+    has_two_modes = (
+        format.endswith("2") or height != width or ("nr" in sizes and bool(firsts and seconds) and firsts != seconds)
+    )
     sides = re.findall(r"(row|col|column)? ?labels? embedded", phrases)
     embedded = "" in sides or "row" in sides, any(side != "row" for side in sides)
     has_diagonal = not re.search(r"diagonal[\s=]*absent", phrases)

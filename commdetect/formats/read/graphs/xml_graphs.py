@@ -76,21 +76,26 @@ def parse_gexf(source: Source, settings: Settings) -> LabelledGraph:
     )
     node_keys, edge_keys = (_declared(tree, keys[mask], "title", "type") for mask in (~are_for_edges, are_for_edges))
     node_items, edge_items = _items(tree, nodes, node_keys, node_values), _items(tree, edges, edge_keys, edge_values)
+    edges, edge_items = _over_time(tree, edges, edge_items, edge_keys, edge_values, settings)
+    edge_items = _with_weights(tree, edges, edge_items)
+    return LabelledGraph(source, tree.references(nodes, edges), len(nodes), node_items, edge_items)
 
-    # A value that changes over time makes its edge one row for each time, for `--merge` to combine.
+
+def _over_time(
+    tree: Tree, edges: Array, items: Items, keys: dict[str, _Key], values: dict[str, _Values], settings: Settings
+) -> tuple[Array, Items]:
+    """A wanted value that changes over time makes its edge one row for each time, for `--merge` to combine."""
     asked = set(map(squashed, map(str, settings.value_columns)))
-    for key, values in edge_values.items():
-        counts, title = np.bincount(values.owners, minlength=len(edges)), edge_keys.get(key, _Key(key)).title
-        if squashed(title) in asked and counts.max(initial=0) > 1:
-            rows = np.concatenate([values.owners, np.flatnonzero(counts == 0)])
-            edges, each_time = edges[rows], _Values(np.arange(len(values.owners)), values.spans)
-            timed = _items(tree, edges, {key: edge_keys.get(key, _Key(key))}, {key: each_time})
-            repeated = {name: partial(_at, read, rows) for name, read in edge_items.attributes.items()}
-            edge_items = Items({**repeated, title: timed.attributes[title]}, edge_items.types, timed.positions)
-            break
-    return LabelledGraph(
-        source, tree.references(nodes, edges), len(nodes), node_items, _with_weights(tree, edges, edge_items)
-    )
+    for name, (owners, spans) in values.items():
+        counts, key = np.bincount(owners, minlength=len(edges)), keys.get(name, _Key(name))
+        if squashed(key.title) in asked and counts.max(initial=0) > 1:
+            rows = np.concatenate([owners, np.flatnonzero(counts == 0)])
+            timed = _items(tree, edges[rows], {name: key}, {name: _Values(np.arange(len(owners)), spans)})
+            repeated = {title: partial(_at, read, rows) for title, read in items.attributes.items()}
+            return edges[rows], Items(
+                {**repeated, key.title: timed.attributes[key.title]}, items.types, timed.positions
+            )
+    return edges, items
 
 
 def _at(read: Attribute, places: Array, rows: slice) -> Cells:

@@ -33,11 +33,7 @@ def rectangle_error(height: int, width: int) -> str:
 def name_column(layout: Layout) -> int | None:
     """The column of row names, if the sampled rows have nothing but entries after it."""
     titles, body = layout.titles, layout.body
-    named = (
-        left
-        for left in range(layout.first_column + 2)
-        if body.names(left) and body.names(left) <= set(titles[left + 1 :])
-    )
+    named = (at for at in range(layout.first_column + 2) if set() < body.names(at) <= set(titles[at + 1 :]))
     left = next(named, layout.first_column - 1 if layout.has_row_names else None)
     if left is None or len(titles) < left + 3:
         return None
@@ -51,14 +47,11 @@ def holds_entries(rows: list[list[str]], have_names: bool = False) -> bool:
     cells = {cell for column in columns for cell in column}
     if len(rows) < 2 or len(columns) < 3 - have_names or not all(map(_is_entry, cells)):
         return False
-    are_flags = {bool(_ZERO.fullmatch(cell)) for cell in cells if _ZERO.fullmatch(cell) or _ONE.fullmatch(cell)} == {
-        True,
-        False,
-    }
-    if are_flags and all(_ZERO.fullmatch(cell) or _ONE.fullmatch(cell) for cell in cells):
+    zeros, ones = (set(filter(flag.fullmatch, cells)) for flag in (_ZERO, _ONE))
+    if zeros and ones and zeros | ones == cells:
         return True
     are_sparse = all(3 * sum(map(bool, map(_ZERO.fullmatch, column))) >= len(rows) for column in columns[:2])
-    have_fractions = all((Cells.of(column).numbers() % 1 > 0).any() for column in columns[:2])
+    have_fractions = all(np.nan_to_num(np.modf(Cells.of(column).numbers())[0]).any() for column in columns[:2])
     return len(columns) > 2 and (have_names or are_sparse or have_fractions)
 
 
@@ -70,34 +63,34 @@ def as_matrix(rows: Rows, layout: Layout, settings: Settings) -> Listing | None:
         if len(rows) == len(titles):
             return _matrix(rows, left + 1, rows.column(left).texts(), titles, settings)
     left = layout.first_column - layout.has_row_names
-    names = body.names(left)
     if body.width < left + 3 or not len(rows):
         return None
-    is_text = left not in body.numeric
-    outer = (body.names(column) for column in (left, body.width - 1))
-    if left + 2 in body.numeric and any(
-        len(each & set(layout.titles)) > 1 and not all(map(is_number, each)) for each in outer
-    ):
+    shared = (body.names(column).intersection(layout.titles) for column in (left, body.width - 1))
+    if left + 2 in body.numeric and any(len(names) > 1 and not all(map(is_number, names)) for names in shared):
         raise rows.error(0, "this looks like a matrix, but is not square or has more than numbers; leave only those")
-    is_square = len(rows) == body.width - left > 2 and len(body.numeric) == len(rows) and not layout.has_row_names
-    if is_square and not (len(rows) == 3 and _are_three_edges([[*row[left:], "", ""] for row in body.rows])):
-        raise rows.error(0, "this is a square table of numbers; give --input-format matrix, or edgelist for edges")
-    have_names = bool(is_text and names) and len(rows.column(left).distinct()[0]) == len(rows)
-    if (is_text and not have_names) or not holds_entries(
-        [row[left:] for row in body.rows], have_names and bool(layout.header)
+    sample, is_text = [row[left:] for row in body.rows], left not in body.numeric
+    has_names = is_text or layout.has_row_names
+    width = body.width - left - has_names
+    if (
+        not has_names
+        and len(rows) == width == len(body.numeric)
+        and not _are_three_edges(sample)
+        and min(map(len, sample)) == width
     ):
+        raise rows.error(0, "this is a square table of numbers; give --input-format matrix, or edgelist for edges")
+    if not holds_entries(sample, is_text and bool(layout.header)):
         return None
-    if settings.bipartite:
-        return _named(
-            rows, left, is_text or layout.has_row_names, layout.titles[left:] if layout.header else [], settings
-        )
-    raise rows.error(0, rectangle_error(len(rows), body.width - left - (is_text or layout.has_row_names)))
+    if is_text and len(rows.column(left).distinct()[0]) < len(rows):
+        return None
+    if not settings.bipartite and not (layout.header and len(rows) == width):
+        raise rows.error(0, rectangle_error(len(rows), width))
+    return _named(rows, left, has_names, layout.titles[left:] if layout.header else [], settings)
 
 
 def _are_three_edges(cells: list[list[str]]) -> bool:
     """Whether three rows of three make good weighted edges on a few nodes, and a poor matrix."""
     pairs = {frozenset(row[:2]) for row in cells if row[0] != row[1] and (row[0] + row[1]).isdigit()}
-    if len(pairs) != 3 or len(frozenset().union(*pairs)) > 4:
+    if list(map(len, cells)) != [3, 3, 3] or len(pairs) != 3 or len(frozenset().union(*pairs)) > 4:
         return False
     is_symmetric = all(cells[i][j] == cells[j][i] for i in range(3) for j in range(i))
     return not is_symmetric and not all(cells[i][i] == "0" for i in range(3))
@@ -112,10 +105,9 @@ def read_matrix(source: Source, settings: Settings) -> Listing:
     is_short = rows.widths[0] == rows.widths[1:].min(initial=width) - 1 == width - 1
     has_header = settings.header
     if has_header is None:
-        has_header = (is_square and width < len(rows)) or not first[0] or not all(map(_is_entry, first[1:]))
-        has_header |= (is_short and (width == len(rows) or not is_square)) or (
-            is_square and width == len(rows) and not _is_entry(first[0])
-        )
+        is_taller = is_square and width <= len(rows) - _is_entry(first[0])
+        lacks_corner = is_short and (width == len(rows) or not is_square)
+        has_header = is_taller or lacks_corner or not first[0] or not all(map(_is_entry, first[1:]))
     body = rows[int(has_header) :]
     has_names = not all(map(_is_entry, body.column(0).interned()[0])) or (has_header and (is_short or not first[0]))
     has_names |= is_square and max(width, len(first) * has_header) == len(body) + 1
