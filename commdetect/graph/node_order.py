@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from commdetect.core.arrays import Array
+from commdetect.core.arrays import Array, stable_order
 
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]*")
 _WORD, _MACHINE_DIGITS = 8, 18
@@ -30,7 +30,7 @@ def node_order(nodes: Sequence[Any]) -> Array:
     if kinds == {str} and (order := _order_of_texts(nodes)) is not None:
         return order
     if kinds == {int} and -(2**63) <= min(nodes) <= max(nodes) < 2**63:
-        return np.argsort(np.array(nodes, np.int64))
+        return _order_of_integers(np.array(nodes, np.int64))
     keys: Sequence[Any] = nodes
     if not all(issubclass(kind, Integral) for kind in kinds):
         texts: Sequence[Any] = nodes if kinds == {str} else [_text(node) for node in nodes]
@@ -38,6 +38,10 @@ def node_order(nodes: Sequence[Any]) -> Array:
         if len(kinds) > 1:  # 7 and "7"
             keys = [(key, type(node).__name__) for key, node in zip(keys, nodes, strict=True)]
     return np.array(sorted(range(len(keys)), key=keys.__getitem__), np.int64)
+
+
+def _order_of_integers(values: Array) -> Array:
+    return stable_order(values) if 0 <= values.min() <= values.max() < 2**31 else np.argsort(values)
 
 
 def _order_of_texts(texts: Sequence[Any]) -> Array | None:
@@ -50,7 +54,7 @@ def _order_of_texts(texts: Sequence[Any]) -> Array | None:
     if data[:1].isdigit() and not data.translate(None, b"0123456789\0"):
         lengths, firsts = ends - starts, np.frombuffer(data, np.uint8)[starts]
         if lengths.max() <= _MACHINE_DIGITS and ((firsts > ord("0")) | (lengths == 1)).all():
-            return np.argsort(np.fromstring(data.replace(b"\0", b" "), np.int64, sep=" "))
+            return _order_of_integers(np.fromstring(data.replace(b"\0", b" "), np.int64, sep=" "))
     if all(map(_PLAIN_INTEGER.fullmatch, texts)):
         return None
     # UTF-8 sorts by code point, and the word after a shared prefix such as "9606.ENSP00000" settles most pairs.

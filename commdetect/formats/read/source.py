@@ -4,8 +4,9 @@ import os
 import re
 import sys
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from itertools import chain, islice
 from pathlib import Path, PurePath
 from tempfile import SpooledTemporaryFile
@@ -46,6 +47,11 @@ class Source:
     def extension(self) -> str:
         path = PurePath(self.name.lower())
         return (path.with_suffix("") if path.suffix in _COMPRESSED_SUFFIXES else path).suffix.removeprefix(".")
+
+    @cached_property
+    def holds(self) -> Callable[[bytes], bool]:
+        """Whether some bytes occur at all. Each search is made once."""
+        return cache(self.data.__contains__)
 
     def line_at(self, position: int) -> int:
         if self.whole is not None:
@@ -140,8 +146,8 @@ def load(path: PathName) -> Source:
             return Source(name, read_within_limits(sys.stdin.buffer, name))
         # Given a file without a name, xopen goes by its content. Browsers unpack files and leave them named .gz.
         with Path(path).open("rb") as file, open(file.fileno(), "rb", closefd=False) as nameless:
-            require_within_limit(os.fstat(file.fileno()).st_size, name)
-            return Source(name, read_within_limits(nameless, name))
+            require_within_limit(size := os.fstat(file.fileno()).st_size, name)
+            return Source(name, read_within_limits(nameless, name, size))
     except (InputError, MemoryError):
         raise
     except Exception as error:  # each decompressor has its own kinds of error
@@ -163,10 +169,12 @@ def _chunks(stream: IO[bytes]) -> Iterator[bytes]:
     return iter(lambda: stream.read(LONGEST_LINE), b"")
 
 
-def read_within_limits(raw: IO[bytes], name: str) -> bytes:
+def read_within_limits(raw: IO[bytes], name: str, stored_size: int = 0) -> bytes:
     """Decompress to the end, but fill memory only with what is known to be within the limits."""
     can_rewind = raw.seekable() and raw.tell() == 0
     stream = xopen(cast(BinaryIO, raw), "rb", threads=0)
+    if stream is raw and 0 < stored_size < LONGEST_LINE:  # a buffer of the right size is quicker to fill
+        return raw.read()
     first = stream.read(LONGEST_LINE)
     if len(first) < LONGEST_LINE:
         return first

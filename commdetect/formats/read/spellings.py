@@ -16,6 +16,8 @@ _WHOLE_NUMBERS = re.compile(r"(?:-?[0-9]++(?:\.0)?\0)*+")
 def respelled(listing: Listing, source: Source) -> Listing:
     """Join the spellings that cannot be meant as two nodes, and point out those that only may not be."""
     joined = "\0".join([*listing.names, ""])
+    if joined.isascii() and not joined.encode().translate(None, b"0123456789\0"):
+        return listing
     if not unicodedata.is_normalized("NFC", joined):
         listing = _joined(listing, lambda name: unicodedata.normalize("NFC", name), source)
     # pandas writes a column of whole numbers with decimals as soon as one is missing.

@@ -46,9 +46,15 @@ class Candidate:
     """A column whose cells are `places` among the names of all the candidates, or -1 where they are empty."""
 
     def __init__(self, column: int, title: str, sample: Sequence[str], places: Array) -> None:
-        self.column, self.title, self.places = column, title, places
-        self.holds_values = _holds_values(title, sample)
-        self.is_numeric, self.is_nameless = holds_numbers(sample, 0.9), _holds_no_names(title, sample)
+        self.column, self.title, self.sample, self.places = column, title, sample, places
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        return holds_numbers(self.sample, 0.9)
+
+    @cached_property
+    def is_nameless(self) -> bool:
+        return _holds_no_names(self.title, self.sample)
 
     @cached_property
     def counts(self) -> Array:
@@ -104,7 +110,7 @@ def evident_ends(
     candidates: list[Candidate], error: Callable[[str], InputError], by_title: bool = False
 ) -> tuple[int, int]:
     first, second, *others = candidates
-    if not (others or first.holds_values or second.holds_values):
+    if not others and not any(_holds_values(each.title, each.sample) for each in candidates):
         return first.column, second.column
     front = Pair(first, second)
     pairs = _possible_pairs(front, candidates)

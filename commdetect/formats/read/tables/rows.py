@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, pairwise
 
 import numpy as np
@@ -71,25 +72,37 @@ class Rows:
     def widths(self) -> Array:
         return self.records["width"]
 
-    @property
+    @cached_property
     def filled(self) -> Array:
         """The widths without the empty cells at the end."""
-        return self.records["filled"]
+        return np.ascontiguousarray(self.records["filled"])
 
     def marked(self) -> Array:
         """The rows that start with a comment mark outside quotes."""
-        marks = [mark for mark in self.dialect.comment_marks if mark.encode()[:1] in self.source.data]
+        marks = [mark for mark in self.dialect.comment_marks if self.source.holds(mark.encode()[:1])]
         if not marks:
             return np.zeros(len(self), bool)
         return starting_with(self.cells.text, self.positions, marks) & (self.filled > 0)
+
+    @cached_property
+    def _stride(self) -> int:
+        """How many spans each row has, if all have as many and none lie between, so that a column is a slice; or 0."""
+        if len(self) < 2 or not (self.widths == self.widths[0]).all():
+            return 0
+        count = sum(column < self.widths[0] for column in self.stored) if self.stored else self.widths[0]
+        first, last = self.records["first_span"][[0, -1]].tolist()
+        return int(count) if last - first == (len(self) - 1) * int(count) else 0
 
     def column(self, column: int) -> Cells:
         """One cell a row, which is empty where the row is too short."""
         if self.stored is not None and column not in self.stored:
             again = Rows.split(self.source, self.dialect, {column})
             return again[np.searchsorted(again.positions, self.positions)].column(column)
+        place = column if self.stored is None else self.stored.index(column)
+        if place < self._stride:
+            return self.cells[int(self.records["first_span"][0]) + place :: self._stride][: len(self)]
         places = self.records["first_span"].astype(np.intp)
-        places += column if self.stored is None else self.stored.index(column)
+        places += place
         spans = self.cells.spans.take(places, mode="clip") if len(self.cells) else places
         spans *= self.widths > column
         return Cells(self.cells.text, spans)

@@ -16,6 +16,7 @@ _HEADER_LINES = 5
 _EXCEL_HINT = re.compile(rb'"?sep=([\t -~])"?[\t;,]*[\r\n]', re.IGNORECASE)
 _QUOTED_CELL = re.compile(r'"(?<![^\s,;|]")(?:[^"]|"")*+"(?![^\s,;|])')
 _ANY_SEPARATOR = re.compile(f"[{SEPARATORS}]")
+_FIRST_LINES = re.compile(rb"(?:[^\r\n]++[\r\n]++){100}")
 _NEXT_LINE = re.compile(rb"[\r\n]([^\r\n]+)")
 
 
@@ -49,6 +50,8 @@ def _sample(data: bytes, marks: tuple[str, ...]) -> list[str]:
     """The first lines and some from all over the file, with quoted cells blanked, that hold any separator."""
     start = _preamble_end(data, marks)
     head_end = found.end() if (found := _NEXT_LINE.search(data, start + _HEAD_BYTES)) else len(data)
+    if found := _FIRST_LINES.match(data, start, head_end):
+        head_end = found.end()
     spread = range(head_end, len(data), len(data) // _SPREAD_LINES + 1)
     later = [found[1] for position in spread if (found := _NEXT_LINE.search(data, position))]
     lines: list[str] = []
