@@ -173,8 +173,11 @@ def read_within_limits(raw: IO[bytes], name: str, stored_size: int = 0) -> bytes
     """Decompress to the end, but fill memory only with what is known to be within the limits."""
     can_rewind = raw.seekable() and raw.tell() == 0
     stream = xopen(cast(BinaryIO, raw), "rb", threads=0)
-    if stream is raw and 0 < stored_size < LONGEST_LINE:  # a buffer of the right size is quicker to fill
-        return raw.read()
+    if stream is raw and 0 < stored_size < _HELD_IN_MEMORY:  # one reading will do, if every stretch has a line end
+        data, stretch = raw.read(stored_size), LONGEST_LINE // 2
+        if all(data.find(b"\n", start, start + stretch) >= 0 for start in range(0, len(data) - stretch, stretch)):
+            return data
+        raw.seek(0)
     first = stream.read(LONGEST_LINE)
     if len(first) < LONGEST_LINE:
         return first

@@ -149,10 +149,25 @@ def _unescape_quotes(text: Array, start: int, stop: int, escape: int) -> int:
     return end
 
 
+@helper
+def _quoted_cell(text: Array, roles: Array, at: int, column: int, misquoted: bool) -> tuple[int, int, bool]:
+    """Where the text of the cell at `at` stops, or -1 if its quote is only text; where to go on; the row's mark."""
+    by_blanks, escape = roles[_SPACE] & _SEPARATOR != 0, byte_at(text, at)
+    closing = _closing_quote(text, roles, at, _LINE_END * by_blanks, escape)
+    after = _cell_end(text, roles, closing, by_blanks)
+    if after < 0 or (by_blanks and byte_at(text, closing - 1) == _BACKSLASH):
+        other = _closing_quote(text, roles, at, _LINE_END, _R_ESCAPE)
+        if _cell_end(text, roles, other, by_blanks) >= 0:
+            escape, closing, after = _R_ESCAPE, other, _cell_end(text, roles, other, by_blanks)
+    if after >= 0 and not (roles[_TAB] == _SEPARATOR and _swallows_a_row(text, at, closing, column)):
+        return _unescape_quotes(text, at + 1, closing, escape), after, misquoted
+    # Quotes that open and close inside one cell, as in `"Weird Al" Yankovic`, are just text.
+    return -1, at, misquoted or closing < 0 or _skip_to(text, roles, at, _SEPARATOR | _LINE_END) < closing
+
+
 @kernel
 def _tokenize(text: Array, roles: Array, remark: int, wanted: Array, rows: Array, spans: Array) -> tuple[int, int]:
     by_blanks = roles[_SPACE] & _SEPARATOR != 0
-    by_tabs = roles[_TAB] == _SEPARATOR
     last_wanted = len(wanted) - 1
     at = row_count = span_count = ZERO
     while at < len(text) - WORD:
@@ -164,18 +179,8 @@ def _tokenize(text: Array, roles: Array, remark: int, wanted: Array, rows: Array
             start, stop, first = at, -1, byte_at(text, at)
             ending = _SEPARATOR | _LINE_END
             if first == _QUOTE:
-                escape = first
-                closing = _closing_quote(text, roles, at, _LINE_END * by_blanks, escape)
-                after = _cell_end(text, roles, closing, by_blanks)
-                if after < 0 or (by_blanks and byte_at(text, closing - 1) == _BACKSLASH):
-                    other = _closing_quote(text, roles, at, _LINE_END, _R_ESCAPE)
-                    if _cell_end(text, roles, other, by_blanks) >= 0:
-                        escape, closing, after = _R_ESCAPE, other, _cell_end(text, roles, other, by_blanks)
-                if after >= 0 and not (by_tabs and _swallows_a_row(text, at, closing, width)):
-                    start, stop, at = at + 1, _unescape_quotes(text, at + 1, closing, escape), after
-                elif closing < 0 or _skip_to(text, roles, at, ending) < closing:
-                    # Quotes that open and close inside one cell, as in `"Weird Al" Yankovic`, are just text.
-                    row.misquoted = True
+                stop, at, row.misquoted = _quoted_cell(text, roles, at, width, row.misquoted)
+                start += stop >= 0
             elif width == 2 and first == _BRACE and byte_at(text, at + 1) == _APOSTROPHE:
                 ending = _LINE_END  # networkx's {'weight': 1, ...} is one cell
             elif width >= 2 and first == remark and _has_role(text, roles, at + 1, ending):
