@@ -13,6 +13,8 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from commdetect.analysis.comparison import Comparison as Comparison
     from commdetect.analysis.comparison import compare as compare
+    from commdetect.analysis.description import describe as describe
+    from commdetect.analysis.enrichment import enrich as enrich
     from commdetect.analysis.matching import match as match
     from commdetect.analysis.metrics import metrics as metrics
     from commdetect.analysis.modularity import modularity as modularity
@@ -21,13 +23,14 @@ if TYPE_CHECKING:
     from commdetect.betweenness.tables import edge_betweenness as edge_betweenness
     from commdetect.core.errors import InputError as InputError
     from commdetect.core.errors import UsageError as UsageError
-    from commdetect.formats.read.networks import read_graph as read_graph
-    from commdetect.formats.read.networks import read_network as read_network
     from commdetect.graph.network import Network as Network
     from commdetect.graphlets.counts import graphlet_counts as graphlet_counts
     from commdetect.graphlets.counts import orbit_counts as orbit_counts
+    from commdetect.graphlets.distances import graphlet_distances as graphlet_distances
     from commdetect.graphlets.properties import graphlet_catalog as graphlet_catalog
     from commdetect.inputs.graphs import as_network as as_network
+    from commdetect.inputs.graphs import read_graph as read_graph
+    from commdetect.inputs.graphs import read_network as read_network
     from commdetect.inputs.groupings import read_cover as read_cover
     from commdetect.inputs.groupings import read_partition as read_partition
     from commdetect.methods.complexes import complexes as complexes
@@ -56,18 +59,21 @@ _HOMES = {
     "UsageError": "core.errors",
     "as_network": "inputs.graphs",
     "compare": "analysis.comparison",
+    "describe": "analysis.description",
     "draw": "api.draw",
     "edge_betweenness": "betweenness.tables",
+    "enrich": "analysis.enrichment",
     "graphlet_catalog": "graphlets.properties",
     "graphlet_counts": "graphlets.counts",
+    "graphlet_distances": "graphlets.distances",
     "match": "analysis.matching",
     "metrics": "analysis.metrics",
     "modularity": "analysis.modularity",
     "modularity_significance": "analysis.null_model",
     "orbit_counts": "graphlets.counts",
     "read_cover": "inputs.groupings",
-    "read_graph": "formats.read.networks",
-    "read_network": "formats.read.networks",
+    "read_graph": "inputs.graphs",
+    "read_network": "inputs.graphs",
     "read_partition": "inputs.groupings",
 }
 __all__ = list(_HOMES)

@@ -11,7 +11,7 @@ from commdetect.analysis.metrics import cohesion
 from commdetect.core.arrays import Array, ratio
 from commdetect.core.errors import InputError, UsageError, require_at_least, some_of
 from commdetect.core.reporting import counted, log
-from commdetect.core.table import Table, returns_frame, row_count, single_row, stacked
+from commdetect.core.table import Table, returns_frame, single_row, stacked_under
 from commdetect.graph.network import Network
 from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.methods.registry import METHODS, Method, chosen_methods
@@ -146,8 +146,8 @@ class Comparison:
         for name, partition in self.partitions.items():
             if (key := partition.labels.tobytes()) not in described:
                 described[key] = describe(partition)
-            tables.append({"method": np.full(row_count(described[key]), name, object), **described[key]})
-        return stacked(tables)
+            tables.append((name, described[key]))
+        return stacked_under("method", tables)
 
 
 @returns_frame

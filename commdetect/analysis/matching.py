@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property
 from math import nan
-from typing import Any, NamedTuple, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-from commdetect.core.arrays import Array
+from commdetect.analysis.sets import Sets
+from commdetect.core.arrays import Array, highest_of_each
 from commdetect.core.errors import InputError, UsageError, require_at_least
 from commdetect.core.reporting import counted
 from commdetect.core.table import Table, returns_frame, single_row
@@ -22,33 +23,6 @@ from commdetect.results.shared_names import Side, number_names, positions_among
 
 # Nepusz, Yu and Paccanaro 2012
 _MATCHED, _PAIRED = 0.25, 0.2
-
-
-class Sets(NamedTuple):
-    """A row of 0 and 1 for each group, with a column for each node, and each group's name."""
-
-    members: csr_array
-    names: Array
-
-    @property
-    def sizes(self) -> Array:
-        return np.diff(self.members.indptr).astype(np.int64)
-
-    @classmethod
-    def of(cls, listed: Memberships, columns: Array, width: int) -> "Sets":
-        """`columns` has one for each listing, or -1 to leave it out."""
-        names = range(listed.groups.max(initial=-1) + 1) if listed.names is None else listed.names
-        kept = columns >= 0
-        cells = listed.groups[kept], columns[kept]
-        members = csr_array((np.ones(len(cells[0]), bool), cells), (len(names), width)).astype(np.int32)
-        return cls(members, np.fromiter(names, object, len(names)))
-
-    def where(self, kept: Array) -> "Sets":
-        return Sets(self.members[kept], self.names[kept])
-
-    def distinct(self) -> "Sets":
-        rows = np.split(self.members.indices, self.members.indptr[1:-1])
-        return self.where(np.array(list({row.tobytes(): at for at, row in enumerate(rows)}.values())))
 
 
 @returns_frame
@@ -69,7 +43,7 @@ def match(
     """
     if graph is None and reading:
         raise UsageError(f"{min(reading)}= says how to read a graph; give graph= too, or drop it")
-    network = None if graph is None else as_network(graph, **reading)
+    network = None if graph is None else as_network(graph, strip_ids=strip_ids, **reading)
     matching = Matching.of(
         as_memberships(first, network), as_memberships(second, network), network, min_size, strip_ids
     )
@@ -103,7 +77,7 @@ class Matching:
     @cached_property
     def shared(self) -> Any:
         """The numbers of common nodes, with a row for each group of the second and a column for each of the first."""
-        return (self.second.members @ self.first.members.T).tocoo()
+        return (self.second.members @ self.first.members.T).tocsr().sorted_indices().tocoo()
 
     @cached_property
     def overlaps(self) -> Array:
@@ -114,8 +88,7 @@ class Matching:
     def best_table(self) -> Table:
         """The earlier group wins a tie. A group that shares no node has no match."""
         shared, count = self.shared, len(self.second.names)
-        order = np.lexsort((shared.col, -self.overlaps, shared.row))
-        best = order[np.diff(shared.row[order], prepend=-1) > 0]
+        best = highest_of_each(shared.row, self.overlaps)
 
         def column(values: Array, otherwise: object) -> Array:
             filled = np.full(count, otherwise, values.dtype)

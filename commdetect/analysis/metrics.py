@@ -16,6 +16,7 @@ from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.kernels.graph.triangles import count_neighbourhoods
 from commdetect.results.grouping import Grouping, as_partition
 from commdetect.results.partition import Partition
+from commdetect.results.ties import Ties
 
 
 @returns_frame
@@ -176,14 +177,5 @@ class _NodeMetrics:
 
 
 def _boundaries(partition: Partition) -> Table:
-    """The edges that leave each community, and their weight over the smaller of the two sides' total strengths."""
-    network, labels, count = partition.network, partition.labels, len(partition.sizes)
-    volumes = partition.totals(network.strengths)
-    cut = ~partition.inside_edges
-    sides = labels[np.concatenate([network.sources[cut], network.targets[cut]])]
-    weights = None if network.scaled_weights is None else np.tile(network.scaled_weights[cut], 2)
-    cut_weights = np.bincount(sides, weights, count)
-    return {
-        "cut_edges": np.bincount(sides, minlength=count),
-        "conductance": ratio(cut_weights, np.minimum(volumes, volumes.sum() - volumes)),
-    }
+    ties = Ties(partition)
+    return {"cut_edges": ties.cut_edges(), "conductance": ties.conductances()}

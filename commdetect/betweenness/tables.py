@@ -1,7 +1,7 @@
 """The betweenness tables."""
 
 from collections.abc import Hashable
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from commdetect.core.choices import Measure
 from commdetect.core.errors import UsageError, require_at_least
 from commdetect.core.parallel import map_chunks
 from commdetect.core.reporting import log
-from commdetect.core.table import Table, returns_frame, select_rows, values_of
+from commdetect.core.table import NodeColumn, Table, returns_frame, select_rows
 from commdetect.graph.network import Network
 from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.kernels.graph.ties import common_and_span
@@ -68,7 +68,9 @@ def edge_betweenness(
         scores /= max(others * (others - 1) / 2, 1)
     names: Table = {"node": network.node_column(rows)} if per_node else network.edge_columns(rows)
     if len(rows):
-        leader = " - ".join(str(values_of(column[:1])[0]) for column in names.values())
+        leader = " - ".join(
+            str(network.display_names[cast(NodeColumn, column).positions[0]]) for column in names.values()
+        )
         log.info(f"highest {scoring.measure} betweenness: {leader}, with {scores[0]:.6g}")
     return names | {"betweenness": scores} | (_tie_columns(decomposition, rows, threads) if ties else {})
 

@@ -8,7 +8,9 @@ from commdetect import __version__
 from commdetect.cli.command import Command
 from commdetect.cli.commands.betweenness import betweenness
 from commdetect.cli.commands.compare import compare
+from commdetect.cli.commands.describe import describe
 from commdetect.cli.commands.draw import draw
+from commdetect.cli.commands.enrich import enrich
 from commdetect.cli.commands.graphlets import graphlets
 from commdetect.cli.commands.match import match
 from commdetect.cli.commands.methods import method_command
@@ -22,6 +24,8 @@ COMMANDS: list[Command] = [
     modularity,
     metrics,
     graphlets,
+    describe,
+    enrich,
     compare,
     match,
     draw,

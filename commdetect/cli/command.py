@@ -1,30 +1,43 @@
 """Turn a function of a `Job` into a command with the shared options, batches, checked outputs and exit codes."""
 
 import inspect
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from itertools import chain
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
-from commdetect.cli.destinations import check_kind, result_stems
+from commdetect.cli.destinations import plan
 from commdetect.cli.job import Job, Result
-from commdetect.cli.options import GroupingOptions, Reads, RunOptions, Writes
+from commdetect.cli.options import GroupingOptions, NodeOptions, Reads, RunOptions, Together, Writes
 from commdetect.cli.read_options import ReadOptions
 from commdetect.cli.terminal import listening, say
-from commdetect.core.choices import TABLE_FILES, OutputFormat
+from commdetect.core.choices import TABLE_FILES
 from commdetect.core.errors import InputError, UsageError, naming_flags
-from commdetect.formats.write.files import OutputFiles, check_outputs
+from commdetect.core.selection import split_only
+from commdetect.formats.write.files import OutputFiles
 
 Body = Callable[..., "Result | None"]
 
-_SHARED = ReadOptions, GroupingOptions, RunOptions
+_SHARED = ReadOptions, NodeOptions, GroupingOptions, RunOptions
 _FILES = "A network file, or - for standard input."
 ONE_GRAPH = Annotated[str, typer.Argument(metavar="GRAPH", help=_FILES)]
-GRAPHS = Annotated[list[str] | None, typer.Argument(metavar="GRAPH", help=f"{_FILES} Several need --output-dir.")]
+GRAPHS = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="GRAPH", help=f"{_FILES} Several make one table, or a file each in --output-dir."),
+]
+
+
+class _PlainArguments(TyperCommand):
+    def format_options(self, context: Any, formatter: Any) -> None:
+        """typer would show an argument's Python type, as in `GRAPH <list[str]>`."""
+        usual = formatter.write_dl
+        formatter.write_dl = lambda rows: usual([(re.sub(r"^([^-]\S*) <.*", r"\1", name), text) for name, text in rows])
+        super().format_options(context, formatter)
 
 
 @dataclass(frozen=True)
@@ -58,7 +71,7 @@ class Command:
         callback.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         epilog = f"\b\nExample: commdetect {self.name} {self.example}"  # \b keeps it on one line
         text = inspect.getdoc(self.body)
-        app.command(self.name, help=text, short_help=text, epilog=epilog)(callback)
+        app.command(self.name, help=text, short_help=text, epilog=epilog, cls=_PlainArguments)(callback)
 
     def _marked(self, marker: type) -> dict[str, Any]:
         """The body's parameters that carry a `marker`, each with that marker."""
@@ -71,63 +84,57 @@ class Command:
 
     def _run(self, arguments: dict[str, Any]) -> None:
         sources = _listed(arguments.pop("graph"))
-        reading, grouping, options = (_take(arguments, group) for group in _SHARED)
+        reading, nodes, grouping, options = (_take(arguments, group) for group in _SHARED)
         statuses: list[int] = []
         with naming_flags(), listening(options.quiet), _reporting_failure(statuses):
-            self._refuse_idle(sources, reading, grouping, arguments)
-            for source, its_options, its_arguments in self._plan(sources, options, arguments):
-                with _reporting_failure(statuses, source if options.output_dir else None), OutputFiles() as files:
-                    job = Job(source, reading, grouping, its_options, files)
-                    if (result := self.body(job, **its_arguments)) is not None:
+            grouping_files = [source for name in self._marked(Reads) for source in _listed(arguments[name])]
+            grouping_files += [] if nodes.only is None else [split_only(nodes.only)[0]]
+            job = Job(None, reading, nodes, grouping, options, OutputFiles(), grouping_files)
+            self._refuse_idle(sources, job)
+            extras = {
+                name: (arguments[name], mark.kinds) for name, mark in self._marked(Writes).items() if arguments[name]
+            }
+            is_together = any(arguments[name] for name in self._marked(Together))
+            runs = plan(sources, [*grouping_files, *(nodes.nodes or ())], options, self.outputs, extras, is_together)
+            tables: list[tuple[str, Any]] | None = [] if len(runs) > 1 and not options.output_dir else None
+            for source, its_options, its_extras in runs:
+                with (
+                    _reporting_failure(statuses, source if len(runs) > 1 or options.output_dir else None),
+                    OutputFiles() as files,
+                ):
+                    job = replace(job, source=source, options=its_options, files=files, together=sources * is_together)
+                    result = job.labelled(self.body(job, **arguments | its_extras))
+                    if tables is not None:
+                        tables.append((str(source), result))
+                    elif result is not None:
                         job.deliver(result)
                 if 2 in statuses:
                     break
+            if tables and 2 not in statuses:
+                with OutputFiles() as job.files:
+                    job.deliver(_as_one(tables))
         if statuses:
             raise typer.Exit(max(statuses))
 
-    def _refuse_idle(
-        self, sources: list[str], reading: ReadOptions, grouping: GroupingOptions, arguments: dict[str, Any]
-    ) -> None:
+    def _refuse_idle(self, sources: list[str], job: Job) -> None:
         """No option is ever ignored."""
-        if not sources and (option := _first_given(reading)):
+        if not sources and (option := _first_given(job.reading) or _first_given(job.nodes)):
             raise UsageError(f"{option} says how to read a graph, and there is no graph; add one, or drop it")
-        if not any(arguments[name] for name in self._marked(Reads)) and (option := _first_given(grouping)):
+        grouping = replace(job.grouping, strip_ids=job.grouping.strip_ids and not job.nodes.nodes)
+        if not job.grouping_files and (option := _first_given(grouping)):
             files = " or ".join([*(f"--{name}" for name in self._marked(Reads)), "--only"])
             raise UsageError(f"{option} says how to read a file of communities; add one ({files}), or drop it")
 
-    def _plan(
-        self, sources: list[str], options: RunOptions, arguments: dict[str, Any]
-    ) -> list[tuple[str | None, RunOptions, dict[str, Any]]]:
-        """Each graph with its own output paths, all of them checked."""
-        inputs = sources + [source for name in self._marked(Reads) for source in _listed(arguments[name])]
-        if inputs.count("-") > 1:
-            raise UsageError("only one input can be -, the standard input")
-        if len(sources) > 1 and "-" in inputs[len(sources) :]:
-            raise UsageError("standard input can be read only once; for several graphs, put the partition in a file")
-        if str(options.output) == "-":
-            options = replace(options, output=None)
-        if options.output:
-            check_kind("--output", options.output, self.outputs, options.format)
-        extras = {name: mark for name, mark in self._marked(Writes).items() if arguments[name]}
-        for name, mark in extras.items():
-            check_kind(f"--{name}", arguments[name], mark.kinds)
 
-        runs: list[tuple[str | None, RunOptions, dict[str, Any]]] = []
-        if folder := options.output_dir:
-            if options.output or not sources:
-                raise UsageError("--output-dir takes one or more graphs, and no --output")
-            _make_folder(folder)
-            extension = "txt" if options.format == OutputFormat.TABLE else options.format or self.outputs[0]
-            for source, stem in zip(sources, result_stems(sources), strict=True):
-                renamed = {name: folder / f"{stem}.{arguments[name].name}" for name in extras}
-                runs.append((source, replace(options, output=folder / f"{stem}.{extension}"), arguments | renamed))
-        elif len(sources) > 1:
-            raise UsageError("several graphs need --output-dir DIR, which gets one result file each")
-        else:
-            runs.append((sources[0] if sources else None, options, arguments))
-        outputs = [path for _, run, own in runs for path in (run.output, *(own[name] for name in extras)) if path]
-        check_outputs(outputs, [Path("/dev/stdin" if source == "-" else source) for source in inputs])
-        return runs
+def _as_one(results: list[tuple[str, Any]]) -> Result:
+    """The tables of a batch, or the sheets of its workbooks, under a `graph` column."""
+    from commdetect.core.table import Workbook, stacked_under
+
+    if isinstance(results[0][1], Workbook):
+        return Workbook(
+            {sheet: stacked_under("graph", [(name, book[sheet]) for name, book in results]) for sheet in results[0][1]}
+        )
+    return stacked_under("graph", results)
 
 
 def command(
@@ -152,13 +159,6 @@ def _first_given(options: Any) -> str | None:
 
 def _listed(value: str | list[str] | None) -> list[str]:
     return [value] if isinstance(value, str) else list(value or ())
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot be used as a folder: {error.strerror}", str(folder)) from error
 
 
 @contextmanager

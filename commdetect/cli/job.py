@@ -1,28 +1,29 @@
 """One command's work on one graph: its input, its extra files and its result."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
 
-from commdetect.cli.options import GroupingOptions, RunOptions
+from commdetect.cli.options import GroupingOptions, NodeOptions, RunOptions
 from commdetect.cli.read_options import ReadOptions
-from commdetect.core.choices import OutputFormat
+from commdetect.core.choices import GRAPH_FILES, OutputFormat
 from commdetect.core.errors import UsageError
+from commdetect.core.selection import split_only
 from commdetect.formats.write.files import OutputFiles
 
 if TYPE_CHECKING:
-    from commdetect.core.table import Table
+    from commdetect.core.table import Table, Workbook
     from commdetect.graph.network import Network
     from commdetect.pictures.style import Picture
     from commdetect.results.communities import Communities
     from commdetect.results.grouping import Memberships
     from commdetect.results.partition import Partition
 
-Result: TypeAlias = "Table | Communities"
+Result: TypeAlias = "Table | Workbook | Communities"
 
 
 def kind_of(path: Path) -> str:
@@ -35,17 +36,46 @@ def kind_of(path: Path) -> str:
 class Job:
     source: str | None
     reading: ReadOptions
+    nodes: NodeOptions
     grouping: GroupingOptions
     options: RunOptions
     files: OutputFiles
+    grouping_files: Sequence[str] = ()
+    """Those that the command's own parameters name, and then that of `--only`."""
+    together: Sequence[str] = ()
+    """All the graphs, for a command that takes them at once."""
 
     @cached_property
-    def network(self) -> "Network":
-        from commdetect.formats.read.networks import read_network
+    def _whole(self) -> "Network":
+        """The network before `--only`."""
+        from commdetect.formats.read.networks import load_network
+        from commdetect.formats.read.settings import Settings
+        from commdetect.inputs.graphs import with_nodes
 
         if self.source is None:
             raise UsageError("missing argument GRAPH: a file, or - for standard input")
-        return read_network(self.source, **vars(self.reading))
+        reading: Any = vars(self.reading)
+        writes_graph = self.options.output is not None and kind_of(self.options.output) in GRAPH_FILES
+        network = load_network(self.source, replace(Settings.of(reading), keeps_edge_columns=writes_graph))
+        return with_nodes(network, self.nodes.nodes, self.nodes.label, self.grouping.strip_ids)
+
+    @cached_property
+    def _groupings(self) -> "list[Memberships]":
+        """Every grouping file at once, since they share their options."""
+        from commdetect.inputs.groupings import read_several
+        from commdetect.results.grouping import spelled_as
+
+        network, options = None if self.source is None else self._whole, self.grouping
+        found = read_several(self.grouping_files, network, options.groups, options.community_column or [])
+        return [spelled_as(network, each) for each in found] if options.strip_ids and network else found
+
+    @cached_property
+    def network(self) -> "Network":
+        if self.nodes.only is None:
+            return self._whole
+        from commdetect.inputs.nodes import keeping_only
+
+        return keeping_only(self._whole, self._groupings[-1], split_only(self.nodes.only)[1])
 
     def call(self, function: Callable[..., Any], scheduler: str | None = None, **options: Any) -> Any:
         """Run a library function on the graph, with the seed, the threads and any cluster."""
@@ -57,19 +87,15 @@ class Job:
         with connect(scheduler) as client:
             return run(self.network, client=client)
 
-    def groupings(self, *sources: str) -> "list[Memberships]":
-        """What some files list, under the options for groupings."""
-        from commdetect.inputs.groupings import read_several
-        from commdetect.results.grouping import spelled_as
+    def groupings(self) -> "list[Memberships]":
+        """What the command's own grouping files list, in the order of its parameters."""
+        return self._groupings[: len(self._groupings) - (self.nodes.only is not None)]
 
-        network, options = None if self.source is None else self.network, self.grouping
-        found = read_several(sources, network, options.groups, options.community_column or [])
-        return [spelled_as(network, each) for each in found] if options.strip_ids and network else found
-
-    def partition(self, source: str) -> "Partition":
+    def partition(self) -> "Partition":
+        """That in the command's one grouping file."""
         from commdetect.results.grouping import partition_from
 
-        return partition_from(self.network, *self.groupings(source))
+        return partition_from(self.network, *self.groupings())
 
     def write(self, path: Path, result: object, kind: str | None = None) -> None:
         with self.files.open(path) as stream:
@@ -84,6 +110,13 @@ class Job:
 
         self.save(path, picture_of(result, *owner))
 
+    def labelled(self, result: Any) -> Result:
+        if self.nodes.label is None or type(result) is not dict or len(self.together) > 1:
+            return result
+        from commdetect.graph.network import labelled
+
+        return labelled(result, self.network)
+
     def deliver(self, result: Result) -> None:
         """Send the main result to `--output` or to standard output."""
         output, kind = self.options.output, self.options.format
@@ -92,9 +125,9 @@ class Job:
             return
         with suppress(BrokenPipeError):  # the reader has all that it wants, and any other files are still due
             if sys.stdout.isatty() and kind in (None, OutputFormat.TABLE):
-                from commdetect.cli.screen_tables import show_table
+                from commdetect.cli.screen_tables import show
 
-                show_table(_as_table(result), sys.stdout)
+                show(result, sys.stdout)
             else:
                 _serialise(result, sys.stdout.buffer, kind or OutputFormat.CSV)
             sys.stdout.flush()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from commdetect.core.choices import PICTURE_FILES, TABLE_FILES, OutputFormat
 from commdetect.methods.registry import SAMPLES, Setting
@@ -21,6 +21,10 @@ class Reads:
     """Marks an argument or option that names extra input files."""
 
 
+class Together:
+    """Marks a flag under which a command takes all its graphs in one job."""
+
+
 def option_for(setting: Setting) -> Any:
     flags = [f"--{setting.name}"] if setting.type is bool else []  # which leaves out a --no- form
     return Option(*flags, help=setting.help, metavar=setting.metavar, min=setting.least)
@@ -32,6 +36,17 @@ def file_option(text: str, *names: str) -> Any:
 
 def option(text: str, *names: str, **settings: Any) -> Any:
     return Option(*names, help=text, **settings)
+
+
+@dataclass(frozen=True)
+class NodeOptions:
+    """What else is known about the nodes, and which of them to keep."""
+
+    nodes: Annotated[list[str] | None, option("A table of node attributes to join. Repeatable.", metavar="FILE")] = None
+    label: Annotated[
+        str | None, option("The attribute that names nodes in pictures and summaries.", metavar="COLUMN")
+    ] = None
+    only: Annotated[str | None, option("Keep just these communities of the grouping P.", metavar="P:C[,C...]")] = None
 
 
 @dataclass(frozen=True)
@@ -65,5 +80,8 @@ class RunOptions:
     seed: Annotated[int, option("The seed of every random choice.", min=0, metavar="N")] = 0
 
 
+GroupingArgument = Annotated[
+    str, Argument(metavar="PARTITION", help="A partition or cover, or - for standard input."), Reads()
+]
 Samples = Annotated[int | None, option_for(SAMPLES)]
 Plot = Annotated[Path | None, file_option("Also draw the result, as .png, .svg or .pdf."), Writes(PICTURE_FILES)]

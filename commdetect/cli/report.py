@@ -11,7 +11,7 @@ from commdetect.cli.job import Job
 if TYPE_CHECKING:
     from commdetect.analysis.comparison import Comparison
 
-_FILE_OPTIONS = ("partition", "truth", "report")
+_FILE_OPTIONS = ("partition", "truth", "report", "nodes", "only")
 
 
 def write_report(job: Job, comparison: "Comparison", path: Path, **options: Any) -> None:
@@ -25,7 +25,9 @@ def write_report(job: Job, comparison: "Comparison", path: Path, **options: Any)
             name += "'"
         partitions[name] = partition
     source = _shareable(job.source or "-")
-    command = _command_line(source, {**options, **vars(job.reading), "seed": job.options.seed, "report": path})
+    command = _command_line(
+        source, {**options, **vars(job.reading), **vars(job.nodes), "seed": job.options.seed, "report": path}
+    )
     title = "standard input" if source == "-" else Path(source).name
     page = report_page(replace(comparison, partitions=partitions), title, command)
     with job.files.open(path) as stream:

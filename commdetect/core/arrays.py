@@ -62,3 +62,9 @@ def ranked(scores: Array) -> tuple[Array, Array]:
     words |= order
     words.sort()
     return words & 0xFFFFFFFF, words >> 32
+
+
+def highest_of_each(owners: Array, scores: Array) -> Array:
+    """The position of each owner's highest score, the earliest on a tie."""
+    order = np.lexsort((-scores, owners))
+    return order[np.diff(owners[order], prepend=-1) > 0]

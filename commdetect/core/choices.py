@@ -72,7 +72,8 @@ class OutputFormat(Choice):
 
 
 TABLE_FILES = ("csv", "tsv", "json", "xlsx", "parquet")
-PARTITION_FILES = (*TABLE_FILES, "graphml", "gexf", "gmt")
+GRAPH_FILES = ("graphml", "gexf")
+PARTITION_FILES = (*TABLE_FILES, *GRAPH_FILES, "gmt")
 NEWICK_FILES = ("nwk", "newick")
 TREE_FILES = ("json", *NEWICK_FILES, "csv")
 PICTURE_FILES = ("png", "svg", "pdf")

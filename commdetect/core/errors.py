@@ -6,7 +6,7 @@ Every message is written with the command line's flags, and `for_caller` turns t
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from numbers import Integral
+from numbers import Integral, Real
 
 OPTION_WORDS = {"utf-16-le"}
 """The words that are an option's value when they follow it. Each `Choice` adds its own."""
@@ -81,3 +81,10 @@ def some_of(names: Sequence[object], shown: int = 5) -> str:
     """List the first few names for a message."""
     listed = ", ".join(repr(name) for name in names[:shown])
     return listed if len(names) <= shown else f"{listed} and {len(names) - shown:,} more"
+
+
+def require_share(**options: float) -> None:
+    """Refuse any of the named options that is not a number from 0 to 1."""
+    for name, value in options.items():
+        if not (isinstance(value, Real) and 0 <= value <= 1):
+            raise UsageError(f"--{name.replace('_', '-')} must be a number from 0 to 1, not {value!r}")

@@ -1,6 +1,6 @@
 """Result tables as plain columns. The commands write these directly, which spares them importing pandas."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache, wraps
 from inspect import signature
@@ -34,6 +34,20 @@ Table = dict[str, Array | NodeColumn]
 """Columns of equal length: integers, floats (NaN is undefined), booleans, or objects (text, huge integers, None)."""
 
 
+class Workbook(dict[str, Table]):
+    """Tables by the names of their sheets."""
+
+
+def with_columns(table: Table, more: Table) -> Table:
+    """Users' own columns after ours. A title that is taken gets a suffix."""
+    table = dict(table)
+    for title, column in more.items():
+        while title in table:
+            title += "_of_nodes"
+        table[title] = column
+    return table
+
+
 def values_of(column: Array | NodeColumn) -> Array:
     return column.names.take(column.positions) if isinstance(column, NodeColumn) else column
 
@@ -51,8 +65,18 @@ def select_rows(table: Table, rows: slice | Array) -> Table:
 
 
 def stacked(tables: list[Table]) -> Table:
-    """The rows of several tables with the same columns."""
-    return {name: np.concatenate([values_of(table[name]) for table in tables]) for name in tables[0]}
+    """The rows of several tables. A column that only some have is empty in the others."""
+
+    def column(table: Table, name: str) -> Array:
+        return values_of(table[name]) if name in table else np.full(row_count(table), None)
+
+    names = dict.fromkeys(name for table in tables for name in table)
+    return {name: np.concatenate([column(table, name) for table in tables]) for name in names}
+
+
+def stacked_under(title: str, named: Iterable[tuple[str, Table]]) -> Table:
+    """As `stacked`, with a first column that says which table each row is from."""
+    return stacked([{title: np.full(row_count(table), name, object), **table} for name, table in named])
 
 
 def to_frame(table: Table) -> "pd.DataFrame":

@@ -14,6 +14,7 @@ from commdetect.core.arrays import TIE_TOLERANCE, Array
 from commdetect.core.choices import Merge, Transform
 from commdetect.core.errors import InputError
 from commdetect.core.reporting import counted
+from commdetect.graph.attributes import Annotations
 from commdetect.graph.edge_keys import edge_keys, key_ends
 from commdetect.graph.merging import merged
 from commdetect.graph.node_order import in_node_order
@@ -61,6 +62,7 @@ class SimpleGraph(NamedTuple):
     lengths: Array | None = None
     column: Column | None = None
     vertex_labels: Mapping[str, Hashable] | None = None
+    annotations: Annotations = Annotations()
 
 
 def as_floats(values: Array) -> Array:

@@ -1,7 +1,7 @@
 """The array form of a graph, which every algorithm runs on."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import frexp
 from typing import TYPE_CHECKING, Any
@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from commdetect.core.arrays import Array, frozen
-from commdetect.core.errors import UsageError
+from commdetect.core.errors import InputError, UsageError, some_of
 from commdetect.core.reporting import counted
 from commdetect.core.table import NodeColumn, Table
+from commdetect.graph.attributes import Annotations, Attribute, Attributes
 from commdetect.graph.builder import Column, EdgeRows, SimpleGraph, simple_graph
 from commdetect.graph.edge_keys import edge_keys, key_ends
-from commdetect.graph.networkx_graphs import NetworkxEdges, networkx_graph
+from commdetect.graph.networkx_graphs import NetworkxEdges, networkx_graph, node_data
 from commdetect.graph.node_order import in_node_order
 from commdetect.graph.rules import checked_copy
 from commdetect.graph.shaping import Shaping
@@ -46,6 +47,7 @@ class Network:
     column: Column | None = None
     vertex_labels: Mapping[str, Hashable] | None = None
     """The node that each vertex number of a Pajek file stands for, as its partitions go by those numbers."""
+    annotations: Annotations = field(default_factory=Annotations)
 
     def __post_init__(self) -> None:
         self._adopt(checked_copy(self._fields()))
@@ -76,7 +78,7 @@ class Network:
     def derived(self, **changes: Any) -> "Network":
         """A network with some fields replaced by ones that are known to keep the rules, and so are not checked."""
         network = object.__new__(type(self))._adopt(self._fields()._replace(**changes))
-        if "adjacency" in vars(self) and changes and changes.keys() <= {"weights", "lengths"}:
+        if "adjacency" in vars(self) and changes and changes.keys() <= {"weights", "lengths", "annotations"}:
             vars(network)["adjacency"] = self.adjacency
         return network
 
@@ -146,6 +148,35 @@ class Network:
     def positions(self) -> dict[Hashable, int]:
         return dict(zip(self.nodes.tolist(), range(self.node_count), strict=True))
 
+    def all_names(self) -> list[Hashable]:
+        """The nodes, and then any that `--only` took away, by which a file about the whole graph is understood."""
+        return [*self.nodes.tolist(), *self.annotations.left_out]
+
+    def annotated(self, **changes: Any) -> "Network":
+        return self.derived(annotations=replace(self.annotations, **changes))
+
+    @cached_property
+    def node_attributes(self) -> Attributes:
+        """From the input itself and from any tables of nodes, by title."""
+        return self.annotations.on_nodes(self.positions) if self.annotations.nodes else {}
+
+    def node_attribute(self, title: str) -> tuple[str, Attribute]:
+        """The attribute of this title, in any case if need be, with its own spelling."""
+        attributes = self.node_attributes
+        for own in sorted(attributes, key=lambda own: own != title):
+            if own.casefold() == str(title).casefold():
+                return own, attributes[own]
+        others = f"only {some_of(list(attributes), 30)}" if attributes else "no attributes; --nodes FILE joins a table"
+        raise InputError(f"the nodes have no {title!r}: they have {others}")
+
+    @cached_property
+    def display_names(self) -> Array:
+        """What pictures and summaries call the nodes: their labels where they have any, and else their names."""
+        if self.annotations.label is None:
+            return self.nodes
+        labels = self.node_attribute(self.annotations.label)[1].values
+        return np.where(labels == "", self.nodes, labels)
+
     def node_column(self, positions: Array | None = None) -> NodeColumn:
         return NodeColumn(self.nodes, np.arange(self.node_count) if positions is None else positions)
 
@@ -180,7 +211,8 @@ class Network:
 
         Directions and self-loops are dropped, and parallel edges become one.
         """
-        return cls.build(NetworkxEdges(graph).rows(chosen_column(weight, length), length is not None))
+        network = cls.build(NetworkxEdges(graph).rows(chosen_column(weight, length), length is not None))
+        return network.annotated(nodes=(node_data(graph),))
 
 
 def chosen_column(weight: Column | None, length: Column | None) -> Column | None:
@@ -194,3 +226,15 @@ def refuse_lengths(network: Network, user: str) -> None:
         raise UsageError(
             f"{user} works with strengths, not distances: drop --length, or give --weight a column of strengths"
         )
+
+
+def labelled(table: Table, network: Network) -> Table:
+    """Under `--label`, a table about nodes or edges also gets their labels, after its own columns."""
+    if (title := network.annotations.label) is None or title in table:
+        return table
+    labels = network.node_attribute(title)[1].values
+    about = {name: column for name, column in table.items() if isinstance(column, NodeColumn)}
+    return table | {
+        title if name == "node" else f"{name}_{title}": NodeColumn(labels, column.positions)
+        for name, column in about.items()
+    }

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain, compress, takewhile
 from operator import itemgetter, methodcaller
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ import numpy as np
 
 from commdetect.core.arrays import Array, making_many_objects
 from commdetect.core.errors import InputError
+from commdetect.graph.attributes import Owned, of_mappings
 from commdetect.graph.builder import Column, EdgeRows, SimpleGraph, Values, as_floats
 
 if TYPE_CHECKING:
@@ -64,6 +66,11 @@ class NetworkxEdges:
             return InputError(f"the edge {ends} has {found}; {needed}")
 
         return replace(rows, values=Values(as_floats(values), column, is_length, bad_value))
+
+
+def node_data(graph: "nx.Graph") -> Owned:
+    mappings = list(map(itemgetter(1), graph.nodes(data=True)))
+    return Owned(list(graph), [np.arange(len(mappings))], partial(of_mappings, mappings))
 
 
 def attribute_values(mappings: Callable[[], Iterable[Any]], key: Hashable) -> Array:

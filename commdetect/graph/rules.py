@@ -29,7 +29,7 @@ def checked_copy(given: SimpleGraph) -> SimpleGraph:
     if given.weights is not None and given.lengths is not None:
         raise InputError("a Network has weights or lengths, not both")
     weights, lengths = (_values(getattr(given, name), name, len(sources)) for name in ("weights", "lengths"))
-    return SimpleGraph(nodes, sources, targets, weights, lengths, given.column, given.vertex_labels)
+    return given._replace(nodes=nodes, sources=sources, targets=targets, weights=weights, lengths=lengths)
 
 
 def indices(given: Any, name: str, limit: int | None = None) -> Array:

@@ -7,16 +7,20 @@ from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
 from commdetect.core.errors import UsageError
 from commdetect.core.reporting import log
+from commdetect.core.selection import split_only
 from commdetect.formats.read.assembly import account, assemble
 from commdetect.formats.read.graphs.sparse import matrix_listing
-from commdetect.formats.read.listing import Listing
-from commdetect.formats.read.networks import read_network
-from commdetect.formats.read.settings import Reading as Reading
-from commdetect.formats.read.settings import Settings
+from commdetect.formats.read.listing import Listing, column_number
+from commdetect.formats.read.networks import load_network
+from commdetect.formats.read.settings import FileReading, Settings
 from commdetect.formats.read.source import PathName, Source
+from commdetect.graph.attributes import Owned, of_mappings
 from commdetect.graph.network import Network
+from commdetect.graph.networkx_graphs import node_data
 from commdetect.inputs.frames import frame_listing
+from commdetect.inputs.nodes import as_memberships, keeping_only, with_node_table
 from commdetect.inputs.objects import igraph_listing, network_listing, networkx_listing, pairs_listing
+from commdetect.results.grouping import spelled_as
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -30,14 +34,74 @@ _FILE_OPTIONS = ("--decimal", "--delimiter", "--header", "--comment", "--encodin
 _FORMS = "a Network, a path, a networkx or igraph graph, a DataFrame of edges, a square matrix or a list of pairs"
 
 
-def as_network(graph: Graph, **reading: Unpack[Reading]) -> Network:
+class Reading(FileReading, total=False):
+    """The keywords that every public function takes for its graph.
+
+    `nodes` is a table of attributes, or a list of such. `only` is `"p.csv:0,3"`, or a grouping and some of its groups.
+    """
+
+    nodes: Any
+    label: str | None
+    only: str | tuple[Any, Iterable[Any]] | None
+
+
+def read_network(path: PathName, *, strip_ids: bool = False, **reading: Unpack[Reading]) -> Network:
+    """Load a file, or standard input for `-`, into the array form that the algorithms run on.
+
+    The keywords are the command line's options. A column is a name or a number from 1; `columns` may be a pair, and
+    `min` a mapping such as `{"combined_score": 700}`. Node names are always text. What was skipped or merged goes to
+    the logger `commdetect`, and a file that cannot be read for certain raises `InputError`.
+    """
+    return as_network(os.fspath(path), strip_ids=strip_ids, **reading)
+
+
+def read_graph(path: PathName, **reading: Unpack[Reading]) -> "nx.Graph":
+    """Load a file into a `networkx.Graph`, with the keywords of `read_network`.
+
+    Values become the edge attribute `weight` or `length`, and also one with their column's name if that was given.
+    Nodes have their attributes. A Pajek vertex that has a label keeps its number as `id`, as in networkx.
+    """
+    network = read_network(path, **reading)
+    graph = network.to_networkx()
+    role = "weight" if network.lengths is None else "length"
+    if network.column not in (None, role) and not column_number(str(network.column)):
+        for _, _, attributes in graph.edges(data=True):
+            attributes[network.column] = attributes[role]
+    for title, attribute in network.node_attributes.items():
+        pairs = zip(network.nodes.tolist(), attribute.typed().tolist(), strict=True)
+        graph.add_nodes_from((node, {title: value}) for node, value in pairs if value is not None)
+    graph.add_nodes_from(
+        (node, {"id": number}) for number, node in (network.vertex_labels or {}).items() if node in graph
+    )
+    return graph
+
+
+def as_network(graph: Graph, *, strip_ids: bool = False, **reading: Unpack[Reading]) -> Network:
     """Turn any graph into the array form that the algorithms run on, as every function does with its first argument.
 
     It may be a path, a networkx or igraph graph, a DataFrame of edges, a square SciPy or NumPy matrix, or pairs of
     nodes. A `Network` keeps the values that it was loaded with.
     """
+    rest: Any = dict(reading)
+    tables, label, only = (rest.pop(keyword, None) for keyword in ("nodes", "label", "only"))
+    network = with_nodes(_built(graph, rest), tables, label, strip_ids)
+    if only is None:
+        return network
+    grouping, wanted = split_only(only) if isinstance(only, str) else only
+    listed = as_memberships(grouping, network)
+    wanted = [wanted] if isinstance(wanted, str) or not isinstance(wanted, Iterable) else list(wanted)
+    return keeping_only(network, spelled_as(network, listed) if strip_ids else listed, wanted)
+
+
+def with_nodes(network: Network, tables: Any, label: str | None, strip_ids: bool) -> Network:
+    for table in tables if isinstance(tables, list) else [] if tables is None else [tables]:
+        network = with_node_table(network, table, strip_ids)
+    return network if label is None else network.annotated(label=network.node_attribute(label)[0])
+
+
+def _built(graph: Any, reading: FileReading) -> Network:
     if isinstance(graph, str | os.PathLike):
-        return read_network(graph, **reading)
+        return load_network(graph, Settings.of(reading))
     if isinstance(graph, Network):
         reading = _for_network(graph, reading)
     settings, source = Settings.of(reading), Source(type(graph).__name__, b"")
@@ -47,10 +111,21 @@ def as_network(graph: Graph, **reading: Unpack[Reading]) -> Network:
     network = assemble(listing, source, settings)
     if source.notes:
         log.info(account(network, source, settings))
-    return network
+    if isinstance(graph, Network):
+        return network.derived(annotations=graph.annotations)
+    if hasattr(graph, "get_edgelist"):
+        on_nodes = Owned(
+            listing.names, [listing.declared], lambda: of_mappings([each.attributes() for each in graph.vs])
+        )
+        return network.annotated(nodes=(on_nodes,))
+    return (
+        network.annotated(nodes=(node_data(graph),))
+        if hasattr(graph, "adjacency") and not hasattr(graph, "iloc")
+        else network
+    )
 
 
-def _for_network(network: Network, reading: Reading) -> Reading:
+def _for_network(network: Network, reading: FileReading) -> FileReading:
     """The keywords, with the network's own values asked for."""
     role = "weight" if network.lengths is None else "length"
     has_values = network.weights is not None or network.lengths is not None

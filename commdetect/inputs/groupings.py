@@ -1,6 +1,5 @@
 """Groupings that a caller names by their file."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -14,11 +13,11 @@ from commdetect.formats.read.source import PathName, load
 from commdetect.graph.builder import Column
 from commdetect.graph.network import Network
 from commdetect.inputs.graphs import Graph, as_network
+from commdetect.inputs.nodes import as_memberships as as_memberships
 from commdetect.results.cover import Cover
 from commdetect.results.grouping import (
     Grouping,
     Memberships,
-    memberships,
     partition_from,
     partition_or_cover,
     spelled_as,
@@ -49,10 +48,6 @@ def read_cover(
     if isinstance(found, Cover):
         return found
     return Cover(network, *found.rows, None, found.method, found.parameters, names=found.names)
-
-
-def as_memberships(grouping: Listed, network: Network | None) -> Memberships:
-    return read_memberships(grouping, network) if isinstance(grouping, str | os.PathLike) else memberships(grouping)
 
 
 def as_grouping(network: Network, grouping: Listed, strip_ids: bool = False) -> Partition | Cover:

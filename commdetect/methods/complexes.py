@@ -5,13 +5,12 @@ and groups are kept by how long they persist. docs/complexes.md gives the reason
 """
 
 from itertools import product
-from numbers import Real
 from typing import Unpack
 
 import numpy as np
 
 from commdetect.core.arrays import Array, stable_order
-from commdetect.core.errors import UsageError, require_at_least
+from commdetect.core.errors import require_at_least, require_share
 from commdetect.core.parallel import PerThread, map_chunks
 from commdetect.graph.edge_keys import edge_keys
 from commdetect.graph.network import Network, refuse_lengths
@@ -56,8 +55,7 @@ def complexes(
     A node may be in several or in none. Raising either limit only takes groups away.
     """
     require_at_least(2, min_size=min_size)
-    if not (isinstance(min_support, Real) and 0 <= min_support <= 1):
-        raise UsageError(f"--min-support must be a number from 0 to 1, not {min_support!r}")
+    require_share(min_support=min_support)
     network = as_network(graph, **reading)
     refuse_lengths(network, "complexes")
     ensemble = Ensemble(network, seed, threads)

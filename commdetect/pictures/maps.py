@@ -45,7 +45,7 @@ class NodeMap:
         )
         radii = self.spacing * (0.28 + 0.14 * np.sqrt(network.degrees / network.degrees.max(initial=1)))
         self.is_crowded = self.spacing < 1.5 * SMALLEST_TEXT or network.node_count > _CROWD
-        if not self.is_crowded and size_inside(radii, network.nodes.tolist()) < SMALLEST_TEXT:
+        if not self.is_crowded and size_inside(radii, network.display_names.tolist()) < SMALLEST_TEXT:
             radii = np.minimum(0.72 * radii, 7)  # the names need room between the discs
         self.radii = np.maximum(radii, np.clip(0.4 * self.spacing, 0.45, 1.1))
         self.line_width = float(np.clip(self.spacing / 24, 0.3, 0.9))
@@ -84,7 +84,7 @@ class NodeMap:
             self.name_by(sheet, self.radii, RGBA[colours[partition.labels]], self.radii)
 
     def name_by(self, sheet: Sheet, radii: Array, fills: Array, importance: Array) -> None:
-        names, order = self.network.nodes, ranked(importance)[0]
+        names, order = self.network.display_names, ranked(importance)[0]
         if sheet.write_inside(self.points, radii, fills, names.tolist()):
             return
         size = float(np.clip(self.spacing / 3.2, SMALLEST_TEXT, 8))
@@ -148,7 +148,7 @@ class CommunityMap:
 
     def name(self, sheet: Sheet, partition: Partition, colours: Array) -> None:
         """Each disc gets as much as fits of its number, its size and its best-connected node."""
-        hubs, inks = partition.network.nodes[_hubs(partition)], ink_on(RGBA[colours[: len(self.centres)]])
+        hubs, inks = partition.network.display_names[_hubs(partition)], ink_on(RGBA[colours[: len(self.centres)]])
         for community, (centre, radius) in enumerate(zip(self.centres, self.radii, strict=True)):
             lines = [
                 label(partition.name_of(community)),

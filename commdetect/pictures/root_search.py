@@ -54,7 +54,7 @@ def levels_picture(network: Network, table: Table, root: Hashable) -> Picture:
     sheet = Sheet(picture.sheet(0, KEY_HEIGHT, width, height))
 
     heights = height - 25 - step * np.arange(len(shown))
-    (places, rooms), names = _places(search), network.nodes[search.nodes].tolist()
+    (places, rooms), names = _places(search), network.display_names[search.nodes].tolist()
     points = _GUTTER + (width - _GUTTER - MARGIN) * places + 1j * heights[search.rows]
     radii = np.minimum(0.49 * (width - _GUTTER - MARGIN) * rooms, 9)
     if size_inside(radii, names) < SMALLEST_TEXT:
@@ -98,7 +98,7 @@ def _search(network: Network, root: int, table: Table) -> _Search:
         if not len(edges) or len(arrivals) > _MOST_NODES:
             break
         edges = edges[ranked(flows[edges])[0][:_MOST_NODES]]
-        widths = [max(text_width(label(name)), 1.9) for name in network.nodes[children[edges]]]
+        widths = [max(text_width(label(name)), 1.9) for name in network.display_names[children[edges]]]
         edges = edges[: int((_WIDEST_PAGE - _GUTTER) / (SMALLEST_TEXT * np.quantile(widths, 0.7) + 3))]
         places[children[edges]] = 1 + len(arrivals) + np.arange(len(edges))
         arrivals = np.append(arrivals, edges)

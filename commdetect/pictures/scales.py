@@ -75,7 +75,7 @@ def hierarchy_picture(hierarchy: Hierarchy, partition: Partition) -> Picture:
             members = order[starts[box] : starts[box] + level.sizes[communities[box]]]
             text = f"{communities[box]} ({len(members):,})"
             for rank, node in enumerate(members[np.argsort(-network.degrees[members], kind="stable")[:5]].tolist()):
-                longer = f"{text}{',' if rank else ':'} {label(network.nodes[node])}"
+                longer = f"{text}{',' if rank else ':'} {label(network.display_names[node])}"
                 if _TEXT * text_width(longer) > width - 8:
                     break
                 text = longer

@@ -65,7 +65,9 @@ def _excerpt(network: Network, ends: Array) -> tuple[Network, Array]:
     sources, targets = ends[:, np.lexsort(ends[::-1])] if len(ends) == 2 else (network.sources, network.targets)
     among = np.isin(sources, nodes) & np.isin(targets, nodes)
     edges = nodes.searchsorted(sources[among]), nodes.searchsorted(targets[among])
-    return Network(network.nodes[nodes], *edges), nodes.searchsorted(ends)
+    return network.derived(
+        nodes=network.nodes[nodes], sources=edges[0], targets=edges[1], weights=None, lengths=None
+    ), nodes.searchsorted(ends)
 
 
 def _draw_edges(sheet: Sheet, layout: NodeMap, ends: Array, shares: Array, ticks: Array) -> list[dict[str, Any]]:

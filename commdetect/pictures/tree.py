@@ -25,7 +25,7 @@ _LEAST_ROOM_A_NAME = 4.8
 def tree_picture(tree: Dendrogram, partition: Partition) -> Picture:
     """Level k, which has k communities, lies at k on the vertical axis, and the split that makes it at k - 1/2."""
     count, chosen = tree.network.node_count, len(partition.sizes)
-    names = [label(name) for name in tree.network.nodes] if count <= _MOST_NAMED else []
+    names = [label(name) for name in tree.network.display_names] if count <= _MOST_NAMED else []
     tree_width = max(PAGE_WIDTH - _LEFT - _CURVE_WIDTH - 2 * _GAP, _LEAST_ROOM_A_NAME * len(names))
     size = min(0.9 * tree_width / count, 7)
     below = max(14 + size * max(map(text_width, names), default=0), 32)

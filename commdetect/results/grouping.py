@@ -39,6 +39,8 @@ class Memberships:
     method: str = "given"
     parameters: Mapping[str, Any] = field(default_factory=dict)
     source: str | None = None
+    descriptions: list[str] | None = None
+    """What a GMT file says of each group, by its number."""
 
 
 def as_partition(network: Network, grouping: Grouping) -> Partition:
@@ -115,8 +117,18 @@ def _looked_up(numbers: dict[Hashable, int], keys: list[Hashable]) -> Array:
     return np.fromiter(map(numbers.get, keys, repeat(-1)), np.int64, len(keys))
 
 
+def within(network: Network, listed: Memberships) -> Memberships:
+    """Without the nodes that `--only` took away. The groups that remain keep their numbers, as their names."""
+    if not (left_out := network.annotations.left_out):
+        return listed
+    kept = [node not in left_out for node in listed.nodes]
+    names = listed.names or list(range(listed.groups.max(initial=-1) + 1))
+    return replace(listed, nodes=list(compress(listed.nodes, kept)), groups=listed.groups[kept], names=names)
+
+
 def partition_from(network: Network, listed: Memberships) -> Partition:
     """The partition that a grouping gives a network, each of whose nodes it must list exactly once."""
+    listed = within(network, listed)
     nodes, positions = listed.nodes, locate(network, listed.nodes)
     listings = np.bincount(positions[positions >= 0], minlength=network.node_count)
     labels = np.empty(network.node_count + 1, np.int64)  # the last is for nodes that are not in the graph
@@ -145,6 +157,7 @@ def partition_or_cover(network: Network, listed: Memberships) -> Partition | Cov
 
     A cover may name nodes beyond the graph, as a catalogue does. Any other grouping that does belongs to another graph.
     """
+    listed = within(network, listed)
     positions = locate(network, listed.nodes)
     known = positions >= 0
     is_cover = (
@@ -166,7 +179,7 @@ def partition_or_cover(network: Network, listed: Memberships) -> Partition | Cov
 
 def spelled_as(network: Network, listed: Memberships) -> Memberships:
     """The grouping with the network's own name for each node that matches once ids are stripped."""
-    nodes = network.nodes.tolist()
+    nodes = network.all_names()
     found = positions_among(
         Side(nodes, "the graph"), Side(listed.nodes, listed.source or "the grouping"), strip_ids=True
     )

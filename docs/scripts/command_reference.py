@@ -3,7 +3,7 @@
 from typer.main import get_command
 
 from commdetect.cli.app import COMMANDS, app
-from commdetect.cli.options import GroupingOptions, RunOptions
+from commdetect.cli.options import GroupingOptions, NodeOptions, RunOptions
 from commdetect.cli.read_options import ReadOptions
 from commdetect.core.choices import InputFormat, Measure, Merge, ObjectiveName, OutputFormat
 
@@ -29,6 +29,7 @@ def table(parameters: list) -> str:
 def reference() -> str:
     groups = {
         "Reading the graph": ReadOptions.__annotations__,
+        "Nodes": NodeOptions.__annotations__,
         "Reading groupings": GroupingOptions.__annotations__,
         "Output and running": RunOptions.__annotations__,
     }

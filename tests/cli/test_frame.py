@@ -57,7 +57,7 @@ def test_two_results_cannot_share_a_file(cli, graph):
     [
         ["betweenness", "g.txt", "-o", "x.graphml"],
         ["betweenness", "g.txt", "-o", "x.xlsx", "--format", "json"],
-        ["betweenness", "g.txt", "g.txt"],
+        ["leiden", "g.txt", "g.txt"],
         ["betweenness", "g.txt", "--threads", "0"],
         ["aeb-cd", "g.txt", "--threshold", "most"],
         ["modularity", "-", "-"],
@@ -127,7 +127,8 @@ def test_a_wide_row_is_turned_on_its_side(monkeypatch):
 
 @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
 def test_each_help_has_an_example(cli, command):
-    assert f"Example: commdetect {command.name} " in cli(command.name, "--help").stdout
+    printed = cli(command.name, "--help").stdout
+    assert f"Example: commdetect {command.name} " in printed and "<list" not in printed and "<str>" not in printed
 
 
 @pytest.mark.parametrize("output", [["-o", "a.csv"], ["-o", "a.csv/p.csv"], ["--output-dir", "a.csv"]])

@@ -41,7 +41,7 @@ def compare(
 
     chosen = [method.name for method in chosen_methods(methods)]
     network, options = job.network, job.options
-    listed = job.groupings(*partition or (), *[truth] if truth else ())
+    listed = job.groupings()
     known = Truth.of(network, listed.pop()) if truth else None
     outside = [
         ("stdin" if path == "-" else path, partition_from(network, each))

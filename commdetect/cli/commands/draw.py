@@ -31,8 +31,6 @@ def draw(
     from commdetect.results.grouping import partition_or_cover
 
     refuse_lengths(job.network, "draw")
-    shown = (
-        job.call(commdetect.leiden) if partition is None else partition_or_cover(job.network, *job.groupings(partition))
-    )
+    shown = job.call(commdetect.leiden) if partition is None else partition_or_cover(job.network, *job.groupings())
     log.info(f"{partition or shown.method}: {shown.summary()}")
     job.plot(options.output, shown)

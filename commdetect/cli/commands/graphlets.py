@@ -1,5 +1,6 @@
 """The command that counts graphlets."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,11 +8,12 @@ from typer import Option
 
 from commdetect.cli.command import command
 from commdetect.cli.job import Job
-from commdetect.cli.options import Plot, Reads, file_option
+from commdetect.cli.options import Plot, Reads, Together, file_option
 from commdetect.core.errors import UsageError
 from commdetect.core.reporting import counted, log
 
 if TYPE_CHECKING:
+    from commdetect.core.arrays import Array
     from commdetect.core.table import Table
 
 
@@ -23,11 +25,14 @@ def graphlets(
     partition: Annotated[str | None, file_option("Keep only the edges inside these communities."), Reads()] = None,
     shapes: Annotated[bool, Option("--shapes", help="Count whole components by their shape.")] = False,
     catalog: Annotated[bool, Option("--catalog", help="Describe the graphlets themselves; needs no GRAPH.")] = False,
+    distances: Annotated[
+        bool, Option("--distances", help="Compare several networks by their graphlets."), Together()
+    ] = False,
     plot: Plot = None,
 ) -> "Table":
     """Count the connected shapes of 2 to 5 nodes in a network, exactly, in total or for each node."""
-    if orbits + shapes + catalog > 1:
-        raise UsageError("--orbits, --shapes and --catalog are different tables: ask for one at a time")
+    if orbits + shapes + catalog + distances > 1:
+        raise UsageError("--orbits, --shapes, --catalog and --distances are different tables: ask for one at a time")
     if catalog:
         if job.source is not None or partition is not None:
             raise UsageError("--catalog describes the graphlets themselves: give it no graph or partition")
@@ -36,10 +41,15 @@ def graphlets(
         if getattr(job.reading, option) is not None:
             raise UsageError(f"graphlets have no edge values: drop --{option}, or choose edges with --min COLUMN=VALUE")
 
+    if distances:
+        if size != 5:
+            raise UsageError("--distances always uses 11 orbits of up to 4 nodes; drop --size")
+        return _distances(job, partition, plot)
+
     from commdetect.core.table import values_of
     from commdetect.graphlets.counts import graphlet_counts, orbit_counts
 
-    given = None if partition is None else job.partition(partition)
+    given = None if partition is None else job.partition()
     network, threads = job.network, job.options.threads
     if plot or not orbits:
         table = graphlet_counts.table(network, size=size, partition=given, shapes=shapes, threads=threads)
@@ -65,3 +75,19 @@ def _catalog(job: Job, size: int, plot: Path | None) -> "Table":
 
         job.save(plot, catalogue_picture(size))
     return graphlet_catalog.table(size=size)
+
+
+def _distances(job: Job, partition: str | None, plot: Path | None) -> "Table":
+    from commdetect.core.table import values_of
+    from commdetect.graphlets.distances import correlations, distances_table
+
+    def profile(each: Job) -> "Array":
+        network = each.network if partition is None else each.partition().community_network()
+        return correlations(network, job.options.threads)
+
+    table = distances_table([(source, profile(replace(job, source=source))) for source in job.together])
+    if plot:
+        from commdetect.pictures.distances import distances_picture
+
+        job.save(plot, distances_picture(list(job.together), values_of(table["gcd11"])))
+    return table

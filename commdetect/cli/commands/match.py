@@ -30,7 +30,7 @@ def match(
     """Give each group of B its best match in A: which known groups were found, or how communities split and merge."""
     from commdetect.analysis.matching import Matching
 
-    network, (found, known) = None if job.source is None else job.network, job.groupings(first, second)
+    network, (found, known) = None if job.source is None else job.network, job.groupings()
     matching = Matching.of(found, known, network, min_size, strip_ids=job.grouping.strip_ids and network is None)
     if plot:
         from commdetect.pictures.flows import flows_picture

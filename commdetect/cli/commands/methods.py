@@ -18,7 +18,7 @@ def method_command(method: Method) -> Command:
         asked: dict[str, Any] = {detail.name: True for detail in files if detail.must_be_asked_for}
         for setting in method.settings:
             if setting.is_grouping and options[setting.name] is not None:
-                (options[setting.name],) = job.groupings(options[setting.name])
+                (options[setting.name],) = job.groupings()
         result = job.call(method.function, **options, **asked)
         for detail, path in files.items():
             if kind_of(path) in PICTURE_FILES:

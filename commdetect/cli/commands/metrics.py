@@ -29,7 +29,7 @@ def metrics(
     from commdetect.analysis.metrics import check_rows, headline, metrics
 
     check_rows(partition is not None, per_community, per_node)
-    given = None if partition is None else job.partition(partition)
+    given = None if partition is None else job.partition()
     network, threads = job.network, job.options.threads
     table = metrics.table(
         network, partition=given, per_community=per_community, per_node=per_node, paths=paths, threads=threads

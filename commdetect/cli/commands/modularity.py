@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from commdetect.cli.command import ONE_GRAPH, command
+from commdetect.cli.command import command
 from commdetect.cli.job import Job
 from commdetect.cli.options import Reads
 from commdetect.core.errors import UsageError
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from commdetect.core.table import Table
 
 
-@command(example="network.tsv communities.csv --per-community", graph=ONE_GRAPH)
+@command(example="network.tsv communities.csv --per-community")
 def modularity(
     job: Job,
     partition: Annotated[
@@ -39,7 +39,7 @@ def modularity(
     if per_community and null_model:
         raise UsageError("--null-model tests the partition as a whole; drop it or --per-community")
     refuse_lengths(job.network, "modularity")
-    given = job.partition(partition)
+    given = job.partition()
     log.info(given.summary(resolution))
     if null_model:
         from commdetect.analysis.null_model import modularity_significance

@@ -11,8 +11,10 @@ from commdetect.core.reporting import counted
 from commdetect.formats.read.listing import Listing
 from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import Source
+from commdetect.formats.read.typed_columns import attributes_in
 from commdetect.formats.read.unused import account_for_unused
 from commdetect.formats.read.values import Selection, edge_values, rows_within_bounds
+from commdetect.graph.attributes import Attributes, Owned
 from commdetect.graph.builder import EdgeRows
 from commdetect.graph.network import Network
 
@@ -31,7 +33,24 @@ def assemble(listing: Listing, source: Source, settings: Settings) -> Network:
     rows = EdgeRows(listing.names, tails, heads, declared, values, error, source.notes, listing.vertex_labels)
     network = Network.build(rows, settings.shaping)
     account_for_unused(listing, kept, network, source, settings)
+    if listing.node_columns.cells:
+        on_nodes = Owned(listing.names, [listing.declared], partial(attributes_in, listing.node_columns, settings))
+        network = network.annotated(nodes=(on_nodes,))
+    if settings.keeps_edge_columns:
+        network = network.annotated(
+            edges=Owned(listing.names, [tails, heads], partial(_on_edges, listing, kept, source, settings))
+        )
     return network
+
+
+def _on_edges(listing: Listing, kept: Selection, source: Source, settings: Settings) -> Attributes:
+    """Values that were merged, and a matrix's entries of 1, say nothing that the network itself does not."""
+    columns, rows = listing.columns, np.arange(len(listing.tails))[kept]
+    skipped = None if settings.value is None else columns.find(settings.value, source)
+    if skipped is not None and not settings.shaping.merge and columns.titles[skipped]:
+        skipped = None
+    found = {} if listing.is_matrix and not columns.numeric else attributes_in(columns, settings, skipped)
+    return {title: attribute.at(rows) for title, attribute in found.items()}
 
 
 def account(network: Network, source: Source, settings: Settings) -> str:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from commdetect.core.choices import InputFormat
-from commdetect.formats.read.settings import Settings
+from commdetect.formats.read.settings import Contents, Settings
 from commdetect.formats.read.source import Source
 from commdetect.formats.read.unread import COMMENTS, refuse_by_bytes, refuse_by_text
 
@@ -32,7 +32,7 @@ _BINARY = (InputFormat.XLSX, InputFormat.PARQUET, InputFormat.NPZ)
 _HEAD_BYTES = 2**14
 
 
-def recognised(source: Source, settings: Settings, is_graph: bool = True) -> tuple[Source, InputFormat, Settings]:
+def recognised(source: Source, settings: Settings, holds: Contents = "edges") -> tuple[Source, InputFormat, Settings]:
     """The source as UTF-8 text, with its format. A workbook or Parquet becomes a table, with tabs in the settings."""
     format, found = settings.input_format, None
     for may_nest in True, False:
@@ -47,7 +47,7 @@ def recognised(source: Source, settings: Settings, is_graph: bool = True) -> tup
     if format in _BINARY and format != found:
         raise source.error(f"does not start as {format} does; drop --input-format")
     if found:
-        return _converted(source, found, settings, is_graph)
+        return _converted(source, found, settings, holds)
     source = source.decoded(settings.encoding)
     if not source.data or source.data.isspace():
         raise source.error("is empty, so it has no nodes")
@@ -55,7 +55,7 @@ def recognised(source: Source, settings: Settings, is_graph: bool = True) -> tup
 
 
 def _converted(
-    source: Source, found: InputFormat, settings: Settings, is_graph: bool
+    source: Source, found: InputFormat, settings: Settings, holds: Contents
 ) -> tuple[Source, InputFormat, Settings]:
     if option := settings.first_given("--delimiter", "--encoding", *["--header"] * (found == InputFormat.PARQUET)):
         raise source.error(f"is {found} and not text, so it has no use for {option}; drop the option")
@@ -69,7 +69,7 @@ def _converted(
         return parquet_as_text(source), format, replace(settings, separator="\t", header=True)
     from commdetect.formats.read.workbooks import sheet_as_text
 
-    return sheet_as_text(source, settings.part, is_graph), format, replace(settings, separator="\t", part=None)
+    return sheet_as_text(source, settings.part, holds), format, replace(settings, separator="\t", part=None)
 
 
 def _format_of(source: Source) -> InputFormat:

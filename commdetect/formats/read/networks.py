@@ -1,7 +1,5 @@
 """Read a network from a file: find its format, list its edges, build the graph and give an account."""
 
-from typing import TYPE_CHECKING, Unpack
-
 from commdetect.core.choices import InputFormat
 from commdetect.core.reporting import log
 from commdetect.formats.read.assembly import account, assemble
@@ -14,17 +12,14 @@ from commdetect.formats.read.graphs.pajek import read_pajek
 from commdetect.formats.read.graphs.sparse import read_npz
 from commdetect.formats.read.graphs.ucinet import read_dl
 from commdetect.formats.read.graphs.xml_graphs import parse_gexf, parse_graphml
-from commdetect.formats.read.listing import Listing, column_number
-from commdetect.formats.read.settings import Reading, Settings
+from commdetect.formats.read.listing import Listing
+from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import PathName, Source, load
 from commdetect.formats.read.spellings import respelled
 from commdetect.formats.read.tables.edge_list import read_edge_list
 from commdetect.formats.read.tables.matrix import read_matrix
 from commdetect.formats.read.unread import refuse_groupings
 from commdetect.graph.network import Network
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 _TABLE_READERS = {
     InputFormat.EDGE_LIST: read_edge_list,
@@ -54,36 +49,11 @@ _USES = {
 }
 
 
-def read_network(path: PathName, **reading: Unpack[Reading]) -> Network:
-    """Load a file, or standard input for `-`, into the array form that the algorithms run on.
-
-    The keywords are the command line's options. A column is a name or a number from 1; `columns` may be a pair, and
-    `min` a mapping such as `{"combined_score": 700}`. Node names are always text. What was skipped or merged goes to
-    the logger `commdetect`, and a file that cannot be read for certain raises `InputError`.
-    """
-    settings = Settings.of(reading)
+def load_network(path: PathName, settings: Settings) -> Network:
     listing, source = read_listing(path, settings)
     network = assemble(listing, source, settings)
     log.info(account(network, source, settings))
     return network
-
-
-def read_graph(path: PathName, **reading: Unpack[Reading]) -> "nx.Graph":
-    """Load a file into a `networkx.Graph`, with the keywords of `read_network`.
-
-    Values become the edge attribute `weight` or `length`, and also one with their column's name if that was given.
-    A Pajek vertex that has a label keeps its number in the node attribute `id`, as in networkx.
-    """
-    network = read_network(path, **reading)
-    graph = network.to_networkx()
-    role = "weight" if network.lengths is None else "length"
-    if network.column not in (None, role) and not column_number(str(network.column)):
-        for _, _, attributes in graph.edges(data=True):
-            attributes[network.column] = attributes[role]
-    for number, node in (network.vertex_labels or {}).items():
-        if node in graph:
-            graph.nodes[node]["id"] = number
-    return graph
 
 
 def read_listing(path: PathName, settings: Settings) -> tuple[Listing, Source]:

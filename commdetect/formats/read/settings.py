@@ -4,7 +4,7 @@ import math
 import operator
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from commdetect.core.choices import DecimalMark, InputFormat, Merge, Transform
 from commdetect.core.errors import UsageError
@@ -12,13 +12,15 @@ from commdetect.graph.builder import Column
 from commdetect.graph.network import chosen_column
 from commdetect.graph.shaping import Shaping
 
+Contents = Literal["edges", "communities", "nodes"]
+"""What a file is read for."""
 Bounds = str | Iterable[str] | Mapping[Column, float]
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "spaces": " ", "comma": ",", "semicolon": ";", "bar": "|"}
 
 
-class Reading(TypedDict, total=False):
-    """The keywords that every public function takes for its graph, which are the commands' options for reading.
+class FileReading(TypedDict, total=False):
+    """The commands' options for reading a graph, as keywords.
 
     A column is a name or a number from 1. `columns` may be a pair, and `min` a mapping like `{"combined_score": 700}`.
     """
@@ -66,10 +68,12 @@ class Settings:
     encoding: str | None = None
     input_format: InputFormat | None = None
     part: str | None = None
+    keeps_edge_columns: bool = False
+    """Whether an output will want every attribute of the edges."""
 
     @classmethod
-    def of(cls, reading: Reading) -> "Settings":
-        if unknown := reading.keys() - Reading.__annotations__:
+    def of(cls, reading: FileReading) -> "Settings":
+        if unknown := reading.keys() - FileReading.__annotations__:
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
         given: Any = reading.get
 

@@ -11,6 +11,7 @@ from typing import Any
 from commdetect.core.errors import InputError, some_of
 from commdetect.formats.cells import SPREADSHEET_ERRORS
 from commdetect.formats.names import COMMENT_MARKS, escaped
+from commdetect.formats.read.settings import Contents
 from commdetect.formats.read.source import Source
 from commdetect.formats.read.tables.titles import find_endpoint_titles
 
@@ -18,13 +19,16 @@ CREATOR = "commdetect"
 SHEET_ROWS = 1_048_576
 
 _ROWS_TO_JUDGE, _HEADER_ROWS = 50, 5
-_EDGE_SHEET = re.compile(r"edge|link|interaction|relation|\bties\b", re.IGNORECASE)
-_GROUPING_SHEET = re.compile(r"communit|partition|cluster", re.IGNORECASE)
+_SHEET_NAMES = {
+    "edges": re.compile(r"edge|link|interaction|relation|\bties\b", re.IGNORECASE),
+    "communities": re.compile(r"communit|partition|cluster", re.IGNORECASE),
+    "nodes": re.compile(r"node|vert|attribute", re.IGNORECASE),
+}
 _UNCALCULATED = rb'<c r="([A-Z]+)(\d+)"(?![^>]*t="str")[^>]*><f\b[^>]*>[^<]*</f>(<v ?/>|<v>%s</v>)?</c>'
 _CHARACTER_CODE = re.compile(r"_x(?!0000)([0-9A-Fa-f]{4})_")
 
 
-def sheet_as_text(source: Source, asked: str | None, is_graph: bool) -> Source:
+def sheet_as_text(source: Source, asked: str | None, holds: Contents) -> Source:
     import openpyxl
 
     try:
@@ -33,7 +37,7 @@ def sheet_as_text(source: Source, asked: str | None, is_graph: bool) -> Source:
             # Stray spaces around typed names mean nothing, but in our own files they belong to the name.
             is_ours = book.properties.creator == CREATOR
             blanks = "" if is_ours else " \t\u00a0"
-            sheet = _chosen_sheet(book, source, asked, is_graph)
+            sheet = _chosen_sheet(book, source, asked, holds)
             _refuse_uncalculated(sheet, source)
             rows = [[_text(cell).strip(blanks) for cell in row] for row in islice(sheet.values, SHEET_ROWS)]
     except (InputError, MemoryError):
@@ -44,7 +48,7 @@ def sheet_as_text(source: Source, asked: str | None, is_graph: bool) -> Source:
     return Source(source.name, b"".join(lines), source.notes, [0, *accumulate(map(len, lines))])
 
 
-def _chosen_sheet(book: Any, source: Source, asked: str | None, is_graph: bool) -> Any:
+def _chosen_sheet(book: Any, source: Source, asked: str | None, holds: Contents) -> Any:
     """Among the sheets that hold a table, the only one that its name or its titles mark out."""
     tables = {}
     for sheet in book.worksheets:
@@ -54,11 +58,15 @@ def _chosen_sheet(book: Any, source: Source, asked: str | None, is_graph: bool) 
             tables[sheet.title] = rows[:_HEADER_ROWS]
     if not tables and asked is None:
         return book.worksheets[0]
-    fits = find_endpoint_titles if is_graph else lambda cells: {"node", "community"} <= set(cells)
-    titled = [title for title, rows in tables.items() if any(map(fits, rows))]
-    named = list(filter((_EDGE_SHEET if is_graph else _GROUPING_SHEET).search, titled or tables))
-    if not is_graph and len(tables) > 1 and len(named or titled) != 1:
-        raise source.error(f"has the sheets {some_of(list(tables), 20)}; save the one with the communities by itself")
+    fits = {
+        "edges": find_endpoint_titles,
+        "communities": lambda cells: {"node", "community"} <= set(cells),
+        "nodes": lambda cells: not find_endpoint_titles(cells),
+    }[holds]
+    titled = [title for title, rows in tables.items() if any(map(fits, rows[: 1 if holds == "nodes" else None]))]
+    named = list(filter(_SHEET_NAMES[holds].search, titled or tables))
+    if holds != "edges" and len(tables) > 1 and len(named or titled) != 1:
+        raise source.error(f"has the sheets {some_of(list(tables), 20)}; save the one with the {holds} by itself")
     return book[list(tables)[source.chosen_part("sheet", list(tables), asked, named or titled)]]
 
 

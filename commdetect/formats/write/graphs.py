@@ -1,43 +1,57 @@
 """Write a graph with attributes on its nodes and edges, as GraphML or GEXF."""
 
 import re
-from collections.abc import Mapping
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 import numpy as np
 
 from commdetect.core.arrays import Array
 from commdetect.core.errors import InputError
 from commdetect.core.table import NodeColumn
+from commdetect.formats.write.edge_attributes import edges_with_attributes
 from commdetect.formats.write.printing import Style, printed_rows
+from commdetect.graph.attributes import Attribute, Attributes
 from commdetect.graph.network import Network
 
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _REFERENCES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+_RESULT_TITLES = ("community", "communities", "supports", "community_count")
 _AS_THEY_ARE = Style(list)
 
 Piece = str | Array | NodeColumn
 """A part of each row of XML: fixed markup, or a column of numbers or of escaped texts."""
 
 
-class Attribute(NamedTuple):
-    """`kind` is GraphML's name for the type. `values` are finite numbers, or texts of which the empty are absent."""
+def write_graph(network: Network, result: Attributes, stream: BinaryIO, kind: str) -> None:
+    """The nodes carry the `result`, the edges any `weight` or `length`, and both the attributes that they came with.
 
-    kind: str
-    values: Array
-
-
-Attributes = Mapping[str, Attribute]
-
-
-def write_graph(network: Network, nodes: Attributes, stream: BinaryIO, kind: str) -> None:
-    """The edges carry their `weight` or `length`, if they have one."""
-    values = {"weight": network.weights, "length": network.lengths}
-    edges = {title: Attribute("double", each) for title, each in values.items() if each is not None}
+    An attribute of the result may hold numbers in place of texts.
+    """
+    nodes = result | {
+        f"input_{title}" if title in _RESULT_TITLES else title: each for title, each in network.node_attributes.items()
+    }
+    sources, targets, edges = edges_with_attributes(network)
     names = np.array(_escaped(list(map(str, network.nodes.tolist()))), object)
-    ends = [NodeColumn(names, positions) for positions in (np.arange(len(names)), network.sources, network.targets)]
-    (_write_graphml if kind == "graphml" else _write_gexf)(ends, nodes, edges, stream)
+    ends = [NodeColumn(names, positions) for positions in (np.arange(len(names)), sources, targets)]
+    title = network.annotations.label or next((title for title in nodes if title.lower() == "label"), None)
+    labels = None if title is None else network.annotated(label=title).display_names
+    if kind == "graphml":
+        if labels is not None and "label" not in nodes:
+            nodes["label"] = Attribute("string", labels)
+        _write_graphml(ends, nodes, edges, stream)
+    else:
+        shown = ends[0] if labels is None else np.array(_escaped(list(map(str, labels.tolist()))), object)
+        _write_gexf(ends, shown, _beside_gexfs_own(nodes, title), edges, stream)
+
+
+def _beside_gexfs_own(nodes: Attributes, shown: str | None) -> Attributes:
+    """A node's `label` is part of the format, so an attribute of that title is either it or must give way."""
+    return {
+        "input_label" if title == "label" else title: each
+        for title, each in nodes.items()
+        if not title == shown == "label"
+    }
 
 
 def _write_graphml(ends: list[NodeColumn], nodes: Attributes, edges: Attributes, stream: BinaryIO) -> None:
@@ -58,11 +72,13 @@ def _write_graphml(ends: list[NodeColumn], nodes: Attributes, edges: Attributes,
     stream.write(b"  </graph>\n</graphml>\n")
 
 
-def _write_gexf(ends: list[NodeColumn], nodes: Attributes, edges: Attributes, stream: BinaryIO) -> None:
+def _write_gexf(
+    ends: list[NodeColumn], labels: Array | NodeColumn, nodes: Attributes, edges: Attributes, stream: BinaryIO
+) -> None:
     edges, weight = dict(edges), edges.get("weight")
     native: list[Piece] = []
-    if weight and weight.values.dtype != object:
-        native = [' weight="', edges.pop("weight").values, '"']
+    if weight and weight.is_numeric:
+        native = _data(' {}="', '"', ["weight"], {"weight": edges.pop("weight")})
     stream.write(f'{_DECLARATION}<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">\n'.encode())
     stream.write(b'  <graph defaultedgetype="undirected" mode="static">\n')
     endings: dict[str, list[Piece]] = {}
@@ -76,7 +92,7 @@ def _write_gexf(ends: list[NodeColumn], nodes: Attributes, edges: Attributes, st
         data = _data('<attvalue for="{}" value="', '"/>', ids, attributes)
         endings[owner] = ["><attvalues>", *data, f"</attvalues></{owner}>\n"] if data else ["/>\n"]
     stream.write(b"    <nodes>\n")
-    _write_rows(stream, ['      <node id="', ends[0], '" label="', ends[0], '"', *endings["node"]])
+    _write_rows(stream, ['      <node id="', ends[0], '" label="', labels, '"', *endings["node"]])
     stream.write(b"    </nodes>\n    <edges>\n")
     start: list[Piece] = [
         '      <edge id="',

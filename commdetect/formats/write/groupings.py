@@ -8,8 +8,10 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from commdetect.formats.names import all_escaped
-from commdetect.formats.write.graphs import Attribute, Attributes, write_graph
+from commdetect.formats.write.graphs import write_graph
 from commdetect.formats.write.tables import JSON, write_table
+from commdetect.graph.attributes import Attribute, Attributes
+from commdetect.graph.network import labelled
 from commdetect.results.communities import Communities
 from commdetect.results.cover import Cover
 from commdetect.results.partition import Partition
@@ -25,7 +27,7 @@ def write_grouping(grouping: Partition | Cover, stream: BinaryIO, kind: str) -> 
     elif kind == "gmt":
         _write_gmt(grouping, stream)
     else:
-        write_table(grouping.table(), stream, kind)
+        write_table(labelled(grouping.table(), grouping.network), stream, kind)
 
 
 def _on_nodes(grouping: Partition | Cover) -> Attributes:

@@ -5,18 +5,19 @@ from json.encoder import encode_basestring
 from typing import Any, BinaryIO
 
 from commdetect.core.errors import InputError
-from commdetect.core.table import Table, values_of
+from commdetect.core.table import Table, Workbook, values_of
 from commdetect.formats.names import all_escaped
 from commdetect.formats.write.printing import Style, printed_rows
 
 JSON = Style(lambda texts: list(map(encode_basestring, texts)), "null", ("null", "null"))
 
 
-def write_table(table: Table, stream: BinaryIO, kind: str) -> None:
+def write_table(table: Any, stream: BinaryIO, kind: str) -> None:
+    """`table` is a `Table`, or for .xlsx a `Workbook` of them."""
     if kind == "xlsx":
         from commdetect.formats.write.workbook import write_workbook
 
-        write_workbook(table, stream)
+        write_workbook(table if isinstance(table, Workbook) else {"Sheet1": table}, stream)
     elif kind == "parquet":
         _write_parquet(table, stream)
     elif kind == "json":

@@ -1,8 +1,8 @@
-"""Write a table as an .xlsx workbook in which names stay text and integers stay exact."""
+"""Write tables as an .xlsx workbook in which names stay text and integers stay exact."""
 
 import io
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
@@ -16,26 +16,38 @@ from commdetect.formats.write.files import scratch_folder
 
 _LONGEST_TEXT = 32_767
 _EXACT_INTEGERS = 10**15
+_WIDEST_COLUMN = 60
+_DECIMALS = "[>=0.001]0.000;[>0]0.00E+00;General"  # only for show: a cell keeps all its digits
 _ROWS_A_BLOCK = 10_000
 
 
-def write_workbook(table: Table, stream: BinaryIO) -> None:
-    if (rows := row_count(table)) >= SHEET_ROWS:
+def write_workbook(sheets: Mapping[str, Table], stream: BinaryIO) -> None:
+    if (rows := max(map(row_count, sheets.values()))) >= SHEET_ROWS:
         raise InputError(f"a sheet holds {SHEET_ROWS - 1:,} rows and the result has {rows:,}; write it as .csv")
     with _workbook(stream) as book:
         book.set_properties({"author": CREATOR})
-        sheet = book.add_worksheet()
-        sheet.freeze_panes(1, 0)
-        # The text format keeps a name text even after someone edits its cell.
-        as_text, bold = book.add_format({"num_format": "@"}), book.add_format({"bold": True})
-        for column, title in enumerate(table):
-            sheet.set_column(column, column, max(len(title) + 2, 12))
-            _write_cell(sheet, 0, column, title, bold)
-        for top in range(0, rows, _ROWS_A_BLOCK):
-            block = select_rows(table, slice(top, top + _ROWS_A_BLOCK)).values()
-            for row, cells in enumerate(zip(*(values_of(column).tolist() for column in block), strict=True), top + 1):
-                for column, cell in enumerate(cells):
-                    _write_cell(sheet, row, column, cell, as_text)
+        for name, table in sheets.items():
+            _write_sheet(book, name, table)
+
+
+def _write_sheet(book: Any, name: str, table: Table) -> None:
+    sheet, rows = book.add_worksheet(name), row_count(table)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, rows, len(table) - 1)
+    # The text format keeps a name text even after someone edits its cell.
+    as_text, heading = book.add_format({"num_format": "@"}), book.add_format({"bold": True, "bottom": 1})
+    decimals = book.add_format({"num_format": _DECIMALS})
+    for column, (title, cells) in enumerate(select_rows(table, slice(_ROWS_A_BLOCK)).items()):
+        values = values_of(cells)
+        longest = max((len(cell) for cell in values.tolist() if isinstance(cell, str)), default=0)
+        width = min(max(len(title) + 4, longest + 2, 12), _WIDEST_COLUMN)
+        sheet.set_column(column, column, width, decimals if values.dtype.kind == "f" else None)
+        _write_cell(sheet, 0, column, title, heading)
+    for top in range(0, rows, _ROWS_A_BLOCK):
+        block = select_rows(table, slice(top, top + _ROWS_A_BLOCK)).values()
+        for row, line in enumerate(zip(*(values_of(column).tolist() for column in block), strict=True), top + 1):
+            for column, cell in enumerate(line):
+                _write_cell(sheet, row, column, cell, as_text)
 
 
 @contextmanager
@@ -66,7 +78,7 @@ def _write_cell(sheet: Any, row: int, column: int, cell: object, text_format: An
         text = str(cell)
         if len(text) > _LONGEST_TEXT:
             raise InputError(
-                f"the name {text[:20]!r}... is too long for a spreadsheet's cell; write the result as .csv"
+                f"the text {text[:20]!r}... is too long for a spreadsheet's cell; write the result as .csv"
             )
         if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own markup
             sheet.write_rich_string(row, column, text[0], text[1], text[2:], text_format)

@@ -45,7 +45,7 @@ def report_page(comparison: Comparison, title: str, command: str) -> str:
     best = max(partitions, key=lambda name: round(partitions[name].modularity, 12))
     layout = map_of(partitions[best], _PANEL_SIZE, _PANEL_SIZE)
     best_colours = community_colours(partitions[best], layout.points)
-    names = np.array([legible(node) or "''" for node in network.nodes], object)
+    names = np.array(list(map(_full_name, network.nodes.tolist(), network.display_names.tolist())), object)
     methods = []
     for name, partition in partitions.items():
         colours = matching_colours(partition, layout.points, partitions[best], best_colours)
@@ -75,6 +75,11 @@ def report_page(comparison: Comparison, title: str, command: str) -> str:
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
+
+
+def _full_name(node: object, shown: object) -> str:
+    """With both, a search finds a node by its label or by its own name."""
+    return legible(node if shown == node else f"{shown} ({node})") or "''"
 
 
 def _source(name: str) -> str:

@@ -26,13 +26,23 @@ def from_json(source: Source, request: Request) -> Memberships:
             raise source.error("has no columns, and so no use for --community-column; drop the option")
         found = memberships(grouping)
         return found if grouping is document else _with_record(found, document, len(items), source)
-    if isinstance(grouping, list) and _all_are(items, dict) and items and "CXVersion" not in items[0]:
-        titles = list(items[0])
-        cells = [[value if isinstance(value := item.get(title), str) else "" for item in items] for title in titles]
-        return from_columns(titles, list(map(Cells.of, cells)), request, source)
+    if records := record_columns(grouping):
+        return from_columns(*records, request, source)
     if isinstance(document, dict) and document.keys().isdisjoint(("nodes", "elements", "network")):
         raise source.error('holds no partition; give lists of names, as in {"communities": [["a", "b"], ["c"]]}')
     return from_graph(parse_json_graph(source, Settings()), request)
+
+
+def record_columns(items: Any) -> tuple[list[str], list[Cells]] | None:
+    """The titles and cells of a JSON list with an object for each row, if it is one."""
+    if not (_all_are(items, dict) and items and "CXVersion" not in items[0]):
+        return None
+    titles = list(dict.fromkeys(title for item in items for title in item))
+
+    def text(value: object) -> str:
+        return value if isinstance(value, str) else str(value).lower() if isinstance(value, bool) else ""
+
+    return titles, [Cells.of([text(item.get(title)) for item in items]) for title in titles]
 
 
 def _all_are(items: object, kind: type) -> bool:

@@ -33,10 +33,12 @@ def read_memberships(
     """
     if groups and community_column is not None:
         raise UsageError("--groups reads one community a line, so there is no --community-column; drop one of them")
-    nodes = [] if network is None else network.nodes.tolist()
+    nodes = [] if network is None else network.all_names()
     is_text = set(map(type, nodes)) == {str}
     known: dict[Any, int] = (
-        network.positions if network and is_text else {str(node): at for at, node in enumerate(nodes)}
+        network.positions
+        if network and is_text and len(nodes) == network.node_count
+        else {str(node): at for at, node in enumerate(nodes)}
     )
     loaded = source if isinstance(source, Source) else load(source)
     found = _memberships_in(loaded, Request(known, groups, community_column), network)
@@ -44,17 +46,19 @@ def read_memberships(
         raise loaded.error("lists no nodes; a partition has a node and its community on each row")
     if loaded.notes:
         log.info(f"{loaded.name}: {'; '.join(loaded.notes)}")
-    names = found.nodes
-    if (known and not is_text) or not "".join(map(str, names)).isascii():
-        # Each name becomes the node that it spells, or else the one that it looks like.
-        places = {appearance(name): place for name, place in known.items()} | known
-        spelled = [places.get(name, places.get(appearance(str(name)))) for name in names]
-        names = [name if place is None else nodes[place] for name, place in zip(names, spelled, strict=True)]
-    return replace(found, nodes=names, source=loaded.name)
+    return replace(found, nodes=as_nodes(found.nodes, nodes), source=loaded.name)
+
+
+def as_nodes(names: list[Any], nodes: list[Any]) -> list[Any]:
+    """Each name from a file becomes the node that it spells, or else the one that it looks like."""
+    if set(map(type, nodes)) <= {str} and "".join(map(str, names)).isascii():
+        return names
+    spellings = {appearance(str(node)): node for node in nodes} | {str(node): node for node in nodes}
+    return [spellings.get(name, spellings.get(appearance(str(name)), name)) for name in names]
 
 
 def _memberships_in(source: Source, request: Request, network: Network | None) -> Memberships:
-    source, format, settings = recognised(source, Settings(), is_graph=False)
+    source, format, settings = recognised(source, Settings(), holds="communities")
     if format == InputFormat.NPZ:
         raise source.error("is a matrix and not a grouping; give a table of nodes and communities")
     if format == InputFormat.JSON:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,28 +31,52 @@ _GMT_DESCRIPTION = re.compile(r"|na|support=.*|https?://.*", re.IGNORECASE)
 def read_grouping(source: Source, settings: Settings, request: Request) -> Memberships:
     if source.extension == "gmt" or (not request.groups and request.column is None and _is_gmt(source, request)):
         return _gene_sets(data_rows(Rows.split(source, Dialect("\t"))))
-    dialect, sample = _dialect_and_sample(source, settings, request)
-    header = None if request.groups else 0 if settings.header else _header_row(sample.rows, request)
-    rows = Rows.split(source, dialect).without_rows([] if header is None else sample.places[: header + 1])
-    rows = data_rows(rows, starts_with_one_of(request.known))
-    titles = _commented_titles(sample) if header is None else sample.rows[header]
+    found = _split(source, settings, request)
+    rows, sample, titles = found.rows, found.sample, found.titles
     if request.groups or (not titles and request.column is None and _lists_groups(rows, sample.margin, request)):
         source.notes.append("read one community a line")
         return _one_group_a_row(rows, 0)
 
-    body = Body(sample.rows[0 if header is None else header + 1 :])
     if titles and not community_columns(titles) and request.column is None:
         source.notes.append(f"took {', '.join(map(repr, titles[:5]))} for column titles")
+    return from_columns(*_columns(found, ", or give --groups for one community a line"), request, source)
+
+
+def titled_columns(source: Source, settings: Settings, request: Request) -> tuple[list[str], list[Cells], str]:
+    """The titles, the cells and the separator of any table with a node on each row."""
+    found = _split(source, settings, request)
+    return *_columns(found, ""), found.rows.dialect.separator
+
+
+class _Split(NamedTuple):
+    """A table's rows of data, and the place of its header in the sample."""
+
+    rows: Rows
+    sample: Sample
+    header: int | None
+    titles: list[str]
+
+
+def _split(source: Source, settings: Settings, request: Request) -> _Split:
+    dialect, sample = _dialect_and_sample(source, settings, request)
+    header = None if request.groups else 0 if settings.header else _header_row(sample.rows, request)
+    rows = Rows.split(source, dialect).without_rows([] if header is None else sample.places[: header + 1])
+    titles = _commented_titles(sample) if header is None else sample.rows[header]
+    return _Split(data_rows(rows, starts_with_one_of(request.known)), sample, header, titles)
+
+
+def _columns(found: _Split, other_remedy: str) -> tuple[list[str], list[Cells]]:
+    rows, sample, header, titles = found
+    body = Body(sample.rows[0 if header is None else header + 1 :])
     if header:
-        source.notes.append(f"skipped {counted(header, 'title row')}")
+        rows.source.notes.append(f"skipped {counted(header, 'title row')}")
     if titles and body.width == len(titles) + 1:  # R gives row names no title
         titles = ["", *titles]
     titles = titles + [""] * (max(body.width, 2) - len(titles))
     if (ragged := rows.filled > sample.margin + len(titles)).any():
-        remedy = "quote names that hold the separator, or give --groups for one community a line"
+        remedy = f"quote names that hold the separator{other_remedy}"
         raise rows.error(int(ragged.argmax()), f"has more cells than the other rows; {remedy}")
-    columns = [rows.column(sample.margin + column) for column in range(len(titles))]
-    return from_columns(titles, columns, request, source)
+    return titles, [rows.column(sample.margin + column) for column in range(len(titles))]
 
 
 def _one_group_a_row(rows: Rows, first_member: int) -> Memberships:
@@ -77,7 +102,9 @@ def _gene_sets(rows: Rows) -> Memberships:
     descriptions = rows.column(1).texts()
     supports = Cells.of([text.partition("support=")[2] for text in descriptions]).numbers()
     found = _one_group_a_row(rows, 2)
-    return replace(found, names=names_of(rows.column(0)), support=None if np.isnan(supports).all() else supports)
+    descriptions = ["" if _GMT_DESCRIPTION.fullmatch(text) else text for text in descriptions]
+    found = replace(found, names=names_of(rows.column(0)), support=None if np.isnan(supports).all() else supports)
+    return replace(found, descriptions=descriptions) if len(set(descriptions)) > 1 else found
 
 
 def _dialect_and_sample(source: Source, settings: Settings, request: Request) -> tuple[Dialect, Sample]:

@@ -19,7 +19,7 @@ def has_attributes(layout: Layout) -> bool:
 def attribute_columns(dictionaries: Cells, layout: Layout, settings: Settings) -> Columns:
     sampled = [row[2] for row in layout.body.rows if len(row) > 2]
     asked = [str(column) for column in settings.value_columns if not column_number(column)]
-    keys = [key for cell in sampled for key in _KEY.findall(cell)]
+    keys = _KEY.findall(dictionaries.joined() if settings.keeps_edge_columns else "\0".join(sampled))
     keys += [key for key in asked if key not in keys and f"'{key}': " in dictionaries.joined()]
     numeric = [key for key in dict.fromkeys(keys) if holds_numbers(_values(sampled, key))]
     return Columns.of({key: partial(_column, dictionaries, key) for key in keys}, numeric)
@@ -33,5 +33,6 @@ def _column(dictionaries: Cells, key: str) -> Cells:
 def _values(dictionaries: list[str], key: str) -> list[str]:
     """The value at `key` of each, as text. Whole strings and inner dictionaries are stepped over on the way."""
     other = r"""[^'"{}]++|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|\{[^{}]*+\}"""
-    value_of = re.compile(rf"\{{(?:{other})*?'{re.escape(key)}': (?:np\.\w+\()?'?([^,')}}]*)").match
-    return [found[1] if found else "" for found in map(value_of, dictionaries)]
+    value = r"""(?:'((?:[^'\\]|\\.)*+)'|"((?:[^"\\]|\\.)*+)"|([\[(][^\])]*+.|[^,)}]*+))"""
+    value_of = re.compile(rf"\{{(?:{other})*?'{re.escape(key)}': (?:np\.\w+\()?{value}").match
+    return [found[found.lastindex or 0] if found else "" for found in map(value_of, dictionaries)]

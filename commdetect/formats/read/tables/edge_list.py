@@ -49,7 +49,7 @@ def read_edge_list(source: Source, settings: Settings) -> Listing:
 def _split(source: Source, dialect: Dialect, settings: Settings) -> tuple[Layout, Rows]:
     """Wide exports have dozens of columns, and once the ends are known only a few are worth the memory."""
     layout = find_layout(source, dialect, settings)
-    if layout.ends is None:
+    if layout.ends is None or settings.keeps_edge_columns:
         return layout, Rows.split(source, dialect)
     needed = {0, *layout.ends, *organism_columns(layout), *range(layout.first_column, layout.first_column + 3)}
     if numeric := [column for column in layout.body.numeric if column not in layout.ends]:
