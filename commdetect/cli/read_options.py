@@ -20,6 +20,8 @@ class ReadOptions:
     max: Annotated[list[str] | None, option("Drop rows above VALUE. Repeatable.", metavar="COLUMN=VALUE")] = None
     min_weight: Annotated[float | None, option("Drop edges whose final weight is lower.", metavar="VALUE")] = None
     largest_component: Annotated[bool, option("Keep only the largest component.", "--largest-component")] = False
+    directed: Annotated[bool | None, option("Whether a row is an arc.", "--directed/--undirected")] = None
+    signed: Annotated[bool, option("A weight may be negative.", "--signed")] = False
     bipartite: Annotated[
         bool | None, option("Whether the two ends are two kinds of node.", "--bipartite/--no-bipartite")
     ] = None

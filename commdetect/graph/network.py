@@ -10,7 +10,7 @@ import numpy as np
 
 from commdetect.core.arrays import Array, frozen
 from commdetect.core.errors import InputError, UsageError, some_of
-from commdetect.core.reporting import counted
+from commdetect.core.reporting import counted, log
 from commdetect.core.table import NodeColumn, Table
 from commdetect.graph.attributes import Annotations, Attribute, Attributes
 from commdetect.graph.builder import Column, EdgeRows, SimpleGraph, simple_graph
@@ -19,24 +19,31 @@ from commdetect.graph.networkx_graphs import NetworkxEdges, networkx_graph, node
 from commdetect.graph.node_order import in_node_order
 from commdetect.graph.rules import checked_copy
 from commdetect.graph.shaping import Shaping
-from commdetect.kernels.graph.adjacency import Adjacency, build_adjacency
+from commdetect.kernels.graph.adjacency import Adjacency, arcs_from, build_adjacency
 from commdetect.kernels.graph.components import component_labels
 
 if TYPE_CHECKING:
     import networkx as nx
 
-_ARRAY_TYPES = {"nodes": object, "sources": np.int32, "targets": np.int32, "weights": float, "lengths": float}
+_ARRAY_TYPES = {
+    "nodes": object,
+    "sources": np.int32,
+    "targets": np.int32,
+    "weights": float,
+    "lengths": float,
+    "sides": bool,
+}
 _LARGEST_PLAIN_EXPONENT = 256
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
-    """An immutable, undirected, simple graph.
+    """An immutable, simple graph.
 
     `nodes` holds distinct names, whose order breaks ties. Edge e joins the positions `sources[e] < targets[e]`, and
-    edges are sorted by those. At most one of `weights` (strengths) and `lengths` (distances) is set, with values above
-    zero; `column` is the column or attribute that they came from. The constructor copies the arrays, and raises
-    `InputError` if they break these rules.
+    edges are sorted by those. If the network is `directed`, an edge is an arc from any source to its target. At most
+    one of `weights` (strengths, not 0) and `lengths` (distances, above 0) is set; `column` is the column or attribute
+    that they came from. The constructor copies the arrays, and raises `InputError` if they break these rules.
     """
 
     nodes: Array
@@ -48,6 +55,9 @@ class Network:
     vertex_labels: Mapping[str, Hashable] | None = None
     """The node that each vertex number of a Pajek file stands for, as its partitions go by those numbers."""
     annotations: Annotations = field(default_factory=Annotations)
+    directed: bool = False
+    sides: Array | None = None
+    """In a two-mode network, marks the nodes of the second side."""
 
     def __post_init__(self) -> None:
         self._adopt(checked_copy(self._fields()))
@@ -84,7 +94,15 @@ class Network:
 
     def __repr__(self) -> str:
         values = ", weighted" if self.weights is not None else ", with lengths" if self.lengths is not None else ""
-        return f"<Network of {self.node_count:,} nodes and {self.edge_count:,} edges{values}>"
+        return f"<Network of {self.node_count:,} nodes and {self.edge_count:,} {self.edge_word}s{values}>"
+
+    @property
+    def edge_word(self) -> str:
+        return "arc" if self.directed else "edge"
+
+    @cached_property
+    def is_signed(self) -> bool:
+        return self.weights is not None and bool(self.weights.min(initial=0) < 0)
 
     @property
     def node_count(self) -> int:
@@ -96,7 +114,31 @@ class Network:
 
     @cached_property
     def adjacency(self) -> Adjacency:
+        """Every edge at both its ends, whatever its direction. Two opposite arcs list a neighbour twice."""
         return build_adjacency(self.node_count, self.sources, self.targets)
+
+    @cached_property
+    def out_adjacency(self) -> Adjacency:
+        return arcs_from(self.node_count, self.sources, self.targets) if self.directed else self.adjacency
+
+    @cached_property
+    def in_adjacency(self) -> Adjacency:
+        return arcs_from(self.node_count, self.targets, self.sources) if self.directed else self.adjacency
+
+    def undirected(self) -> "Network":
+        """Two opposite arcs become one edge, with the sum of their weights or the shorter length."""
+        return self._undirected if self.directed else self
+
+    @cached_property
+    def _undirected(self) -> "Network":
+        keys = edge_keys(self.sources, self.targets)
+        order = keys.argsort(kind="stable")
+        firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+        sources, targets = key_ends(keys[order[firsts]])
+        lengths = None if self.lengths is None else np.minimum.reduceat(self.lengths[order], firsts)
+        weights = None if self.scaled_weights is None else np.add.reduceat(self.scaled_weights[order], firsts)
+        merged = self.derived(sources=sources, targets=targets, weights=weights, lengths=lengths, directed=False)
+        return merged if weights is None or weights.all() else merged.keep_edges(weights != 0)
 
     @cached_property
     def degrees(self) -> Array:
@@ -104,7 +146,7 @@ class Network:
 
     @cached_property
     def _weight_exponent(self) -> int:
-        exponent = 0 if self.weights is None else frexp(self.weights.max(initial=0))[1]
+        exponent = 0 if self.weights is None else frexp(np.abs(self.weights).max(initial=0))[1]
         return exponent if abs(exponent) > _LARGEST_PLAIN_EXPONENT else 0
 
     @cached_property
@@ -121,12 +163,13 @@ class Network:
 
     @cached_property
     def strengths(self) -> Array:
-        """Each node's total of `scaled_weights`, which is its degree without weights."""
-        return frozen(self.node_totals(self.scaled_weights), float)
+        """Each node's total of the sizes of `scaled_weights`, which is its degree without weights."""
+        weights = self.scaled_weights
+        return frozen(self.node_totals(weights if weights is None or not self.is_signed else np.abs(weights)), float)
 
     @cached_property
     def total_weight(self) -> float:
-        """The sum of `scaled_weights`, which is the number of edges without weights."""
+        """The sum of the sizes of `scaled_weights`, which is the number of edges without weights."""
         return float(self.strengths.sum() / 2)
 
     @property
@@ -141,7 +184,7 @@ class Network:
 
     @cached_property
     def components(self) -> Array:
-        """Each node's component, numbered from 0 in the order of their first nodes."""
+        """Each node's (weak) component, numbered from 0 in the order of their first nodes."""
         return frozen(component_labels(self.node_count, self.sources, self.targets), np.int32)
 
     @cached_property
@@ -197,9 +240,12 @@ class Network:
         inside = self.keep_edges(kept[self.sources] & kept[self.targets])
         positions = np.empty(self.node_count, np.int32)
         nodes, positions[kept] = in_node_order(self.nodes[kept].tolist())
-        keys = edge_keys(positions[inside.sources], positions[inside.targets])
+        keys = edge_keys(positions[inside.sources], positions[inside.targets], self.directed)
         sources, targets = key_ends(keys)
-        return inside.derived(nodes=nodes, sources=sources, targets=targets).keep_edges(np.argsort(keys, kind="stable"))
+        sides = None if self.sides is None else np.bincount(positions[kept], self.sides[kept], len(nodes)) > 0
+        return inside.derived(nodes=nodes, sources=sources, targets=targets, sides=sides).keep_edges(
+            np.argsort(keys, kind="stable")
+        )
 
     def to_networkx(self) -> "nx.Graph":
         """Weights become the edge attribute `weight` and lengths `length`."""
@@ -209,9 +255,10 @@ class Network:
     def from_networkx(cls, graph: "nx.Graph", weight: Column | None = None, length: Column | None = None) -> "Network":
         """Convert any networkx graph. It is unweighted unless `weight` or `length` names an edge attribute.
 
-        Directions and self-loops are dropped, and parallel edges become one.
+        A `DiGraph` is directed. Self-loops are dropped, and parallel edges become one.
         """
-        network = cls.build(NetworkxEdges(graph).rows(chosen_column(weight, length), length is not None))
+        rows = NetworkxEdges(graph).rows(chosen_column(weight, length), length is not None)
+        network = cls.build(rows, Shaping(directed=graph.is_directed()))
         return network.annotated(nodes=(node_data(graph),))
 
 
@@ -226,6 +273,21 @@ def refuse_lengths(network: Network, user: str) -> None:
         raise UsageError(
             f"{user} works with strengths, not distances: drop --length, or give --weight a column of strengths"
         )
+
+
+def refuse_signs(network: Network, user: str) -> None:
+    if network.is_signed:
+        raise UsageError(
+            f"{user} cannot use negative weights: in place of --signed, give --transform abs for their sizes, "
+            f"or --min {network.column or 'weight'}=0 to drop them"
+        )
+
+
+def without_directions(network: Network, user: str) -> Network:
+    """For what has no directed definition."""
+    if network.directed:
+        log.warning(f"{user}: directions are not defined for this, so it uses the undirected graph")
+    return network.undirected()
 
 
 def labelled(table: Table, network: Network) -> Table:

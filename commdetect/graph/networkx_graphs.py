@@ -86,9 +86,12 @@ def networkx_graph(simple: SimpleGraph) -> "nx.Graph":
 
     title, values = ("weight", simple.weights) if simple.lengths is None else ("length", simple.lengths)
     ends: list[list[Hashable]] = [simple.nodes[end].tolist() for end in (simple.sources, simple.targets)]
-    graph = nx.Graph()
+    graph = nx.DiGraph() if simple.directed else nx.Graph()
     with making_many_objects():
         graph.add_nodes_from(simple.nodes.tolist())
+        if simple.sides is not None:
+            sides = zip(simple.nodes.tolist(), simple.sides.astype(int).tolist(), strict=True)
+            nx.set_node_attributes(graph, dict(sides), "bipartite")
         if values is None:
             graph.add_edges_from(zip(*ends, strict=True))
         else:

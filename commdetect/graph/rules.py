@@ -19,17 +19,22 @@ def checked_copy(given: SimpleGraph) -> SimpleGraph:
     sources, targets = (indices(getattr(given, name), name, len(nodes)) for name in ("sources", "targets"))
     if len(sources) != len(targets):
         raise InputError(f"there are {len(sources):,} sources and {len(targets):,} targets; an edge has one of each")
-    is_misplaced = (sources >= targets) | (np.diff(edge_keys(sources, targets), prepend=-1) <= 0)
+    is_misplaced = sources == targets if given.directed else sources >= targets
+    is_misplaced |= np.diff(edge_keys(sources, targets, given.directed), prepend=-1) <= 0
     if is_misplaced.any():
         edge = int(is_misplaced.argmax())
         raise InputError(
             f"edge {edge} ({sources[edge]} - {targets[edge]}) is a loop, a repeat or out of order; list each edge "
-            f"once, with source < target, sorted by source and then target ({_REMEDY})"
+            f"once, with source < target unless it is directed, sorted by source and then target ({_REMEDY})"
         )
     if given.weights is not None and given.lengths is not None:
         raise InputError("a Network has weights or lengths, not both")
     weights, lengths = (_values(getattr(given, name), name, len(sources)) for name in ("weights", "lengths"))
-    return given._replace(nodes=nodes, sources=sources, targets=targets, weights=weights, lengths=lengths)
+    sides = None if given.sides is None else _row_of_numbers(given.sides, "sides") != 0
+    if sides is not None and (given.directed or len(sides) != len(nodes) or (sides[sources] == sides[targets]).any()):
+        raise InputError("sides must mark each node of an undirected Network so that every edge joins the two")
+    arrays: Any = {"nodes": nodes, "sources": sources, "targets": targets, "weights": weights, "lengths": lengths}
+    return given._replace(**arrays, directed=bool(given.directed), sides=sides)
 
 
 def indices(given: Any, name: str, limit: int | None = None) -> Array:
@@ -70,6 +75,7 @@ def _values(given: Any, name: str, edge_count: int) -> Array | None:
     if given is None:
         return None
     values = _row_of_numbers(given, name).astype(float)
-    if len(values) != edge_count or not ((values > 0) & (values < np.inf)).all():
-        raise InputError(f"{name} must be a finite number above 0 for each of the {edge_count:,} edges")
+    sizes, bound = (np.abs(values), "other than") if name == "weights" else (values, "above")
+    if len(values) != edge_count or not ((sizes > 0) & (sizes < np.inf)).all():
+        raise InputError(f"{name} must be a finite number {bound} 0 for each of the {edge_count:,} edges")
     return values

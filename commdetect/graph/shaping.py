@@ -10,13 +10,16 @@ from commdetect.core.choices import Merge, Transform
 
 @dataclass(frozen=True)
 class Shaping:
-    """The steps, in the order in which they apply."""
+    """The steps, in the order in which they apply, and the kind of graph."""
 
     count: bool = False
     merge: Merge | None = None
     transform: Transform | None = None
     min_weight: float | None = None
     largest_component: bool = False
+    directed: bool = False
+    signed: bool = False
+    """Whether a weight may be negative."""
 
     def transformed(self, values: Array) -> Array:
         if self.transform != Transform.NEGLOG10:

@@ -17,6 +17,7 @@ from commdetect.formats.read.source import PathName, Source
 from commdetect.graph.attributes import Owned, of_mappings
 from commdetect.graph.network import Network
 from commdetect.graph.networkx_graphs import node_data
+from commdetect.graph.shaping import Shaping
 from commdetect.inputs.frames import frame_listing
 from commdetect.inputs.nodes import as_memberships, keeping_only, with_node_table
 from commdetect.inputs.objects import igraph_listing, network_listing, networkx_listing, pairs_listing
@@ -104,9 +105,13 @@ def _built(graph: Any, reading: FileReading) -> Network:
         return load_network(graph, Settings.of(reading))
     if isinstance(graph, Network):
         reading = _for_network(graph, reading)
+    elif reading.get("directed") is None and callable(getattr(type(graph), "is_directed", None)):
+        reading = {**reading, "directed": graph.is_directed()}
     settings, source = Settings.of(reading), Source(type(graph).__name__, b"")
-    if isinstance(graph, Network) and settings == Settings(settings.value, settings.is_length):
-        return graph
+    if isinstance(graph, Network):
+        own = Shaping(directed=graph.directed, signed=graph.is_signed)
+        if replace(settings, says_undirected=False) == Settings(settings.value, settings.is_length, shaping=own):
+            return graph
     listing = _listing(graph, source, settings)
     network = assemble(listing, source, settings)
     if source.notes:
@@ -135,7 +140,10 @@ def _for_network(network: Network, reading: FileReading) -> FileReading:
         if column is not None and not (has_values and keyword == role and str(column) in (role, str(network.column))):
             raise UsageError(f"this Network has no {keyword} {column!r}; pass {keyword}={column!r} when you load it")
     own: Any = {role: role if network.column is None else network.column} if has_values else {}
-    return reading | own
+    kind: Any = {"signed": network.is_signed and not given.get("transform")}
+    if given.get("directed") is None:
+        kind["directed"] = network.directed
+    return reading | own | kind
 
 
 def _listing(graph: Any, source: Source, settings: Settings) -> Listing:

@@ -5,25 +5,18 @@ from typer.main import get_command
 from commdetect.cli.app import COMMANDS, app
 from commdetect.cli.options import GroupingOptions, NodeOptions, RunOptions
 from commdetect.cli.read_options import ReadOptions
-from commdetect.core.choices import InputFormat, Measure, Merge, ObjectiveName, OutputFormat
-
-CHOICES = {
-    "measure": Measure,
-    "merge": Merge,
-    "input_format": InputFormat,
-    "format": OutputFormat,
-    "objective": ObjectiveName,
-}
 
 
 def table(parameters: list) -> str:
     rows = ["| option | meaning |", "| --- | --- |"]
     for parameter in parameters:
-        value = "" if parameter.is_flag else parameter.metavar or "|".join(CHOICES.get(parameter.name, ["NUMBER"]))
+        value = (
+            "" if parameter.is_flag else parameter.metavar or "|".join(getattr(parameter.type, "choices", ["NUMBER"]))
+        )
         spelling = f"{', '.join(parameter.opts + parameter.secondary_opts)} {value}".strip().replace("|", "\\|")
         default = "" if parameter.default is None or parameter.is_flag else f" Default: {parameter.default}."
         rows.append(f"| `{spelling}` | {parameter.help}{default} |")
-    return "\n".join(rows)
+    return "\n".join(rows) if parameters else ""
 
 
 def reference() -> str:
@@ -54,7 +47,7 @@ def reference() -> str:
         ]
     for title, names in groups.items():
         parts += [f"## {title}", table([options[name] for name in names])]
-    return "\n\n".join(parts) + "\n"
+    return "\n\n".join(filter(None, parts)) + "\n"
 
 
 if __name__ == "__main__":

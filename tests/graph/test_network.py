@@ -39,10 +39,12 @@ def test_conversion_keeps_the_graph_and_ignores_its_order(seed):
 
 
 @pytest.mark.parametrize("kind", [nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph])
-def test_loops_directions_and_repeats_are_dropped(kind):
+def test_loops_and_repeats_are_dropped_and_directions_kept(kind):
     network = Network.from_networkx(kind([("b", "a"), ("a", "b"), ("c", "c"), ("d", "a")]))
     assert network.nodes.tolist() == ["a", "b", "c", "d"]
-    assert edges_of(network) == [("a", "b"), ("a", "d")]
+    assert edges_of(network.undirected()) == [("a", "b"), ("a", "d")]
+    assert network.directed == kind().is_directed()
+    assert not network.directed or edges_of(network) == [("a", "b"), ("b", "a"), ("d", "a")]
 
 
 def test_zero_weight_is_no_edge():

@@ -54,7 +54,7 @@ def _on_edges(listing: Listing, kept: Selection, source: Source, settings: Setti
 
 
 def account(network: Network, source: Source, settings: Settings) -> str:
-    size = f"{counted(network.node_count, 'node')}, {counted(network.edge_count, 'edge')}"
+    size = f"{counted(network.node_count, 'node')}, {counted(network.edge_count, network.edge_word)}"
     if settings.value is not None:
         size += f" with {'lengths' if settings.is_length else 'weights'} from column {settings.value}"
     elif settings.shaping.count:

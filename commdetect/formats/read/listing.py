@@ -85,6 +85,8 @@ class Listing:
     is_matrix: bool = False
     is_bipartite: bool = False
     """Whether the file says that its tails and its heads are two sides."""
+    is_mutual: Array | bool | None = None
+    """Which rows the input declares to run both ways, and not to be arcs; None if it declares nothing."""
 
     def position(self, row: int) -> int | None:
         return None if self.positions is None else int(self.positions[row])

@@ -34,7 +34,9 @@ class FileReading(TypedDict, total=False):
     max: Bounds | None
     min_weight: float | None
     largest_component: bool
+    directed: bool | None
     bipartite: bool | None
+    signed: bool
     columns: str | Sequence[Column] | None
     decimal: DecimalMark | str | None
     delimiter: str | None
@@ -59,6 +61,8 @@ class Settings:
     is_length: bool = False
     bounds: tuple[Bound, ...] = ()
     shaping: Shaping = field(default_factory=Shaping)
+    says_undirected: bool = False
+    """Whether directions are dropped on request, and not by default."""
     bipartite: bool | None = None
     ends: tuple[Column, ...] = ()
     decimal: DecimalMark | None = None
@@ -86,7 +90,14 @@ class Settings:
             value=chosen_column(given("weight"), given("length")),
             is_length=given("length") is not None,
             bounds=(*_bounds("--min", given("min")), *_bounds("--max", given("max"))),
-            shaping=Shaping(bool(given("count")), merge, transform, least, bool(given("largest_component"))),
+            shaping=Shaping(
+                bool(given("count")),
+                merge,
+                transform,
+                least,
+                *(bool(given(key)) for key in ("largest_component", "directed", "signed")),
+            ),
+            says_undirected=choice("directed", bool) is False,
             bipartite=choice("bipartite", bool),
             ends=_ends(given("columns")),
             decimal=choice("decimal", DecimalMark),
@@ -106,6 +117,10 @@ class Settings:
             raise UsageError("--merge combines the values of --weight or --length; give one of those, or drop it")
         if shaping.transform and not has_weight:
             raise UsageError("--transform turns the values of --weight into strengths; give that, or drop it")
+        if shaping.signed and (not has_weight or shaping.transform):
+            raise UsageError("--signed keeps the negative values of --weight; give that, and no --transform")
+        if shaping.directed and self.bipartite:
+            raise UsageError("--bipartite edges all run from one side to the other; drop it or --directed")
         if shaping.min_weight is not None and not (math.isfinite(shaping.min_weight) and (has_weight or shaping.count)):
             raise UsageError("--min-weight takes a finite number, and needs the weights of --weight or --count")
         if self.decimal and not self.value_columns:

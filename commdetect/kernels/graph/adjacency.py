@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from commdetect.core.arrays import Array, frozen, offsets_of
+from commdetect.core.arrays import Array, frozen, offsets_of, stable_order
 from commdetect.kernels.runtime.jit import kernel
 
 
@@ -26,6 +26,13 @@ def build_adjacency(node_count: int, sources: Array, targets: Array) -> Adjacenc
     neighbours, edges = np.empty((2, 2 * len(sources)), np.uint32)
     _fill_slots(frozen(sources, np.int32), frozen(targets, np.int32), offsets.copy(), neighbours, edges)
     return Adjacency(offsets, neighbours, edges)
+
+
+def arcs_from(node_count: int, tails: Array, heads: Array) -> Adjacency:
+    """List each arc at its tail alone, in the order of the arcs."""
+    arcs = stable_order(tails)
+    offsets = offsets_of(np.bincount(tails, minlength=node_count))
+    return Adjacency(*(each.astype(np.uint32) for each in (offsets, heads[arcs], arcs)))
 
 
 @kernel
