@@ -182,6 +182,30 @@ class Network:
         with np.errstate(over="ignore"):  # a total beyond the largest float is infinite
             return np.add(*(np.bincount(ends, values, self.node_count) for ends in (self.sources, self.targets)))
 
+    @property
+    def is_oriented(self) -> bool:
+        """Whether an edge's two ends differ in kind."""
+        return self.directed or self.sides is not None
+
+    def oriented_ends(self) -> tuple[Array, Array]:
+        """The sources and targets, or in a two-mode network the ends on the first side and on the second."""
+        if self.sides is None:
+            return self.sources, self.targets
+        is_turned = self.sides.take(self.sources)
+        return np.where(is_turned, self.targets, self.sources), np.where(is_turned, self.sources, self.targets)
+
+    def out_and_in(self, values: Array | None = None) -> Array:
+        """Two rows of `node_totals`, at the tails and at the heads. An edge that has neither counts half in each."""
+        if not self.is_oriented:
+            return np.stack([(self.degrees if values is None else self.node_totals(values)) / 2] * 2)
+        return np.stack([np.bincount(ends, values, self.node_count) for ends in self.oriented_ends()]).astype(float)
+
+    def pair_counts(self, sizes: Any, second_side: Any) -> Any:
+        """How many edges groups of these sizes could hold. `second_side` counts their nodes there, if there is one."""
+        if self.sides is not None:
+            return (sizes - second_side) * second_side
+        return sizes * (sizes - 1) / (2 - self.directed)
+
     @cached_property
     def components(self) -> Array:
         """Each node's (weak) component, numbered from 0 in the order of their first nodes."""

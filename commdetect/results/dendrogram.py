@@ -72,7 +72,7 @@ class Dendrogram:
     @cached_property
     def _merges(self) -> Merges:
         ends = self.network.sources[self._restored], self.network.targets[self._restored]
-        return merge_along(self.network.adjacency, self._weights, self.network.strengths, *ends)
+        return merge_along(self.network.adjacency, self._weights, Modularity(self.network).node_weights, *ends)
 
     @cached_property
     def _merge_counts(self) -> Array:
@@ -99,7 +99,7 @@ class Dendrogram:
         """By step."""
         objective = Modularity(self.network)
         alone = objective.expected(objective.node_weights).sum()
-        expected = np.append(alone, objective.expected_between(self._merges.products)).cumsum()
+        expected = np.append(alone, objective.expected_between(self._merges.products.T)).cumsum()
         return objective.value(self._inside_weights, expected[self._merge_counts])
 
     def levels_table(self) -> Table:

@@ -2,7 +2,8 @@
 
 The model is the degree-corrected planted partition (compare Zhang and Peixoto 2020): edges fall inside communities at
 one rate and between them at another, both relative to the configuration model. Knowing the communities saves the
-log-likelihood ratio on the edges, and costs the labels. Each component is a network of its own.
+log-likelihood ratio on the edges, and costs the labels. Each component is a network of its own. Negative
+edges have two rates of their own, and are evidence where they avoid the communities.
 """
 
 from math import log
@@ -30,24 +31,29 @@ def bits_saved(partition: Partition) -> Array:
     def by_component(values: Array) -> Array:
         return np.bincount(homes, values, count)
 
-    def divergence(inside: Array, volumes: Array) -> Array:
-        """Of the share of weight inside from the share expected there, in nats an edge."""
-        totals = by_component(volumes)
-        totals[totals == 0] = 1
-        share, expected = (
-            (2 * by_component(inside) / totals).clip(max=1),
-            by_component(np.square(volumes / totals[homes])),
-        )
-        both = _surprise(share, expected) + _surprise(1 - share, 1 - expected)
-        return np.where(share > expected, both, 0)
+    def nats_saved(weights: Array | None, sign: int) -> Array:
+        """The divergence of the share of weight inside from the share expected there, times the number of edges."""
+        inside = partition.inside_edge_counts if weights is None else partition.inside_totals(weights)
+        tails, heads = map(partition.totals, network.out_and_in(weights))
+        totals = by_component(tails)
+        divisors = np.where(totals > 0, totals, 1)
+        share = (by_component(inside) / divisors).clip(max=1)
+        expected = by_component(tails / divisors[homes] * (heads / divisors[homes]))
+        divergence = (_surprise(share, expected) + _surprise(1 - share, 1 - expected)) * (sign * (share - expected) > 0)
+        if weights is None:
+            return totals * divergence
+        squares = np.bincount(network.components.take(network.sources), np.square(weights), count)
+        return np.square(totals) / np.where(squares > 0, squares, np.inf) * divergence
 
-    volumes = partition.totals(network.degrees)
-    nats = by_component(volumes) / 2 * divergence(partition.inside_edge_counts, volumes)
-    if network.scaled_weights is not None:
-        strengths, squares = partition.totals(network.strengths), np.square(network.scaled_weights)
-        squares = np.bincount(network.components.take(network.sources), squares, count)
-        effective = np.square(by_component(strengths) / 2) / np.where(squares > 0, squares, np.inf)
-        nats = np.maximum(nats, effective * divergence(partition.inside_weights, strengths))
+    def evidence(weights: Array | None) -> Array:
+        if weights is None or not network.is_signed:
+            return nats_saved(weights, 1)
+        return nats_saved(weights.clip(min=0), 1) + nats_saved((-weights).clip(min=0), -1)
+
+    if (weights := network.scaled_weights) is None:
+        nats = evidence(None)
+    else:
+        nats = np.maximum(evidence(np.sign(weights) if network.is_signed else None), evidence(weights))
 
     sizes = np.bincount(network.components)
     log_factorials = np.append(0, np.log(np.arange(1, sizes.max(initial=0) + 1)).cumsum())

@@ -65,12 +65,16 @@ class Partition(Communities):
     def inside_weights(self) -> Array:
         """For each community, the `scaled_weights` of the edges inside it."""
         weights = self.network.scaled_weights
-        return self.inside_edge_counts if weights is None else self._by_source(self.inside_edges * weights)
+        return self.inside_edge_counts if weights is None else self.inside_totals(weights)
 
     @cached_property
     def inside_edge_counts(self) -> Array:
         """For each community, as floats."""
         return self._by_source(self.inside_edges)
+
+    def inside_totals(self, values: Array) -> Array:
+        """For each community, the sum of a value over the edges inside it."""
+        return self._by_source(self.inside_edges * values)
 
     def _by_source(self, values: Array) -> Array:
         return np.bincount(self.labels.take(self.network.sources), values, len(self.sizes))
@@ -83,15 +87,17 @@ class Partition(Communities):
 
     @property
     def coverage(self) -> float:
-        """The share of all weight that lies inside communities."""
-        return min(float(self.inside_weights.sum()) / (self.network.total_weight or nan), 1.0)
+        """The share of all weight that lies inside communities, or between them if it is negative."""
+        weights = self.network.scaled_weights
+        negative = weights.clip(max=0).sum() if weights is not None and self.network.is_signed else 0
+        return min(float(self.inside_weights.sum() - negative) / (self.network.total_weight or nan), 1.0)
 
     def totals(self, values: Array) -> Array:
         """For each community, the sum of a value over its nodes."""
         return np.bincount(self.labels, values, len(self.sizes))
 
     def expected_weights(self, objective: Objective) -> Array:
-        return objective.expected(self.totals(objective.node_weights))
+        return objective.expected(np.array(list(map(self.totals, objective.node_weights))))
 
     def score(self, objective: Objective) -> float:
         return float(objective.value(self.inside_weights.sum(), self.expected_weights(objective).sum()))

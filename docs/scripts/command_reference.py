@@ -5,14 +5,23 @@ from typer.main import get_command
 from commdetect.cli.app import COMMANDS, app
 from commdetect.cli.options import GroupingOptions, NodeOptions, RunOptions
 from commdetect.cli.read_options import ReadOptions
+from commdetect.core import choices
+
+CHOICES = {
+    "measure": choices.Measure,
+    "merge": choices.Merge,
+    "transform": choices.Transform,
+    "decimal": choices.DecimalMark,
+    "input_format": choices.InputFormat,
+    "format": choices.OutputFormat,
+    "objective": choices.ObjectiveName,
+}
 
 
 def table(parameters: list) -> str:
     rows = ["| option | meaning |", "| --- | --- |"]
     for parameter in parameters:
-        value = (
-            "" if parameter.is_flag else parameter.metavar or "|".join(getattr(parameter.type, "choices", ["NUMBER"]))
-        )
+        value = "" if parameter.is_flag else parameter.metavar or "|".join(CHOICES.get(parameter.name, ["NUMBER"]))
         spelling = f"{', '.join(parameter.opts + parameter.secondary_opts)} {value}".strip().replace("|", "\\|")
         default = "" if parameter.default is None or parameter.is_flag else f" Default: {parameter.default}."
         rows.append(f"| `{spelling}` | {parameter.help}{default} |")

@@ -2,9 +2,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from commdetect import InputError, Network, Partition
+from commdetect import InputError, Network, Partition, as_network
 from commdetect.core.errors import UsageError
-from commdetect.inputs.graphs import as_network
 from tests.graphs import random_graph, shuffled
 
 
@@ -59,9 +58,9 @@ def test_bad_lengths_name_their_edge(data):
 
 
 def test_only_a_mirrored_value_may_repeat():
-    assert Network.from_networkx(nx.DiGraph([(0, 1, {"w": 2}), (1, 0, {"w": 2})]), weight="w").weights.tolist() == [2]
+    assert as_network(nx.DiGraph([(0, 1, {"w": 2}), (1, 0, {"w": 2})]), weight="w", directed=False).weights == [2]
     with pytest.raises(InputError, match="listed 2 times"):
-        Network.from_networkx(nx.DiGraph([(0, 1, {"w": 2}), (1, 0, {"w": 3})]), weight="w")
+        as_network(nx.DiGraph([(0, 1, {"w": 2}), (1, 0, {"w": 3})]), weight="w", directed=False)
 
 
 def test_a_network_cannot_gain_weights_later():

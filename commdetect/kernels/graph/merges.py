@@ -19,18 +19,19 @@ class Merges(NamedTuple):
     firsts: Array  # the cluster of the edge's source
     seconds: Array
     between: Array  # the weight of all the graph's edges between the two
-    products: Array  # their total strengths, multiplied
+    products: Array  # for each term of the null model, one's total times the other's in the mirrored term
 
 
-def merge_along(adjacency: Adjacency, weights: Array, strengths: Array, sources: Array, targets: Array) -> Merges:
-    """Join `sources[i]` and `targets[i]` in turn. `weights` are those of the edges in `adjacency`."""
-    count = len(strengths)
-    merges = Merges(*np.empty((3, count), np.int64), *np.empty((2, count)))
+def merge_along(adjacency: Adjacency, weights: Array, terms: Array, sources: Array, targets: Array) -> Merges:
+    """Join `sources[i]` and `targets[i]` in turn. `weights` are those of the edges, and `terms` those of the nodes."""
+    count = terms.shape[1]
+    positions, firsts, seconds = np.empty((3, count), np.int64)
+    merges = Merges(positions, firsts, seconds, np.empty(count), np.empty((count, len(terms))))
     leaders, next_members, clusters = np.tile(np.arange(count, dtype=np.uint32), (3, 1))
     volumes = np.diff(adjacency.offsets)
     ends = frozen(sources, np.int32), frozen(targets, np.int32)
     weights = frozen(weights, float)
-    rows = _merge(adjacency, weights, *ends, strengths.copy(), volumes, leaders, next_members, clusters, merges)
+    rows = _merge(adjacency, weights, *ends, terms.T.copy(), volumes, leaders, next_members, clusters, merges)
     return Merges(*(column[:rows] for column in merges))
 
 
@@ -40,7 +41,7 @@ def _merge(
     weights: Array,
     sources: Array,
     targets: Array,
-    strengths: Array,
+    totals: Array,
     volumes: Array,
     leaders: Array,
     next_members: Array,
@@ -67,8 +68,11 @@ def _merge(
             leaders[member] = large
             member = next_members[member]
         next_members[small], next_members[large] = next_members[large], next_members[small]
-        merges.between[row], merges.products[row] = between, strengths[small] * strengths[large]
-        strengths[large] += strengths[small]
+        merges.between[row] = between
+        for term in range(totals.shape[1]):
+            merges.products[row, term] = totals[small, term] * totals[large, -1 - term]
+        for term in range(totals.shape[1]):
+            totals[large, term] += totals[small, term]
         volumes[large] += volumes[small]
         clusters[large] = len(leaders) + row
         row += 1

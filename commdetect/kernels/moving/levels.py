@@ -22,6 +22,7 @@ from commdetect.kernels.runtime.randomness import random_below
 LEAST_GAIN = 1e-9
 """The share of a node's strength and penalty that a move must gain. It is far above the rounding of weights and scores,
 so every move is a true gain, no partition can come round again, and moving always ends."""
+SIGNED_TERMS = 4
 _WEIGHT_BITS = 60
 _DROPPED_BITS = 18  # of a float's 53
 _SLOTS_WORTH_A_THREAD = 200_000
@@ -34,8 +35,13 @@ _NODES_THAT_STAY_IN_CACHE = 100_000
 class Level(NamedTuple):
     """Node v owns the slots `starts[v]` up to `stops[v]`, each with a neighbour and a weight.
 
-    `weights` is empty if all are 1. Edges inside a node have no slots, but count towards its strength. The null
-    model expects two nodes to share the product of their `node_weights` over the `divisor`.
+    `weights` is empty if all are 1. Edges inside a node have no slots, but count towards its strength, which adds up
+    the sizes of weights.
+
+    The null model has a term for each of the `divisors`, and `node_weights` has a node's terms side by side. It expects
+    two nodes to share the sum, over the terms, of one's weight times the other's in the mirrored term, over the
+    divisor. One term is a plain network's strengths; two are out and in; four put negative ones between those. The
+    length of a tuple is known when compiling, so a plain network pays nothing for the others.
     """
 
     starts: Array
@@ -44,7 +50,7 @@ class Level(NamedTuple):
     weights: Array
     strengths: Array
     node_weights: Array
-    divisor: float
+    divisors: tuple[float, ...]
 
     def singletons(self) -> Array:
         """The labels that put each node in a community of its own."""
@@ -70,12 +76,23 @@ class Groups(NamedTuple):
 def base_level(adjacency: Adjacency, edge_weights: Array | None) -> Level:
     """With modularity's null model."""
     starts, stops = adjacency.offsets[:-1], adjacency.offsets[1:]
-    if edge_weights is None or (edge_weights == edge_weights[:1]).all():
+    if edge_weights is None or (edge_weights == np.abs(edge_weights[:1])).all():
         weights, strengths = np.empty(0, np.int64), (stops - starts).astype(np.int64)
     else:
-        weights = _as_integers(edge_weights)[adjacency.edges]
-        strengths = np.diff(offsets_of(weights)[adjacency.offsets])
-    return Level(starts, stops, adjacency.neighbours, weights, strengths, strengths, float(strengths.sum() or 1))
+        weights = sizes = _as_integers(np.abs(edge_weights))[adjacency.edges]
+        if edge_weights.min() < 0:
+            sizes = sizes + (sizes & 1)  # see `tally_neighbours`
+            weights = np.where(edge_weights[adjacency.edges] < 0, -sizes, sizes)
+        strengths = np.diff(offsets_of(sizes)[adjacency.offsets])
+    return Level(starts, stops, adjacency.neighbours, weights, strengths, strengths, (float(strengths.sum() or 1),))
+
+
+def with_null_model(level: Level, terms: Array, divisors: Array) -> Level:
+    """`terms` has a row of node weights for each divisor. Their quotients are in the units of the level's weights."""
+    unit = 2.0 ** (_WEIGHT_BITS - frexp(terms.sum())[1])
+    unit = unit if (terms % 1).any() else min(unit, 1)
+    node_weights = np.ceil(terms.T.ravel() * unit).astype(np.int64)
+    return level._replace(node_weights=node_weights, divisors=tuple((divisors * unit * unit).tolist()))
 
 
 def _as_integers(weights: Array) -> Array:
@@ -94,14 +111,47 @@ def weight_at(weights: Array, slot: int) -> int:
 
 
 @inline
+def has_signs(level: Level) -> bool:
+    return len(level.divisors) == SIGNED_TERMS
+
+
+@inline
+def add_terms(level: Level, totals: Array, label: int, node: int, sign: int) -> None:
+    """Add a node's weights to the totals of a label, or with a `sign` of -1 take them away."""
+    terms = len(level.divisors)
+    for term in range(terms):
+        totals[label * terms + term] += sign * level.node_weights[node * terms + term]
+
+
+@inline
+def set_penalties(level: Level, node: int, resolution: float, penalties: Array) -> None:
+    """What the node pays for each unit of a community's total in each term."""
+    terms = len(level.divisors)
+    for term in range(terms):
+        penalties[terms - 1 - term] = resolution * (level.node_weights[node * terms + term] / level.divisors[term])
+
+
+@inline
+def penalty_in(level: Level, penalties: Array, totals: Array, label: int) -> float:
+    terms = len(level.divisors)
+    penalty = penalties[0] * totals[label * terms]
+    for term in range(1, terms):
+        penalty += penalties[term] * totals[label * terms + term]
+    return penalty
+
+
+@inline
 def tally_neighbours(level: Level, node: int, labels: Array, tally: Array, touched: Array, count: int) -> int:
-    """Add the node's edges to `tally` by the label at their far end. New labels extend the `count` in `touched`."""
+    """Add the node's edges to `tally` by the label at their far end. New labels extend the `count` in `touched`.
+
+    Signed weights could add up to 0 and look new again. So they are even, and their tallies are kept odd.
+    """
     for slot in range(level.starts[node], level.stops[node]):
         label = labels[level.neighbours[slot]]
         so_far = tally[label]
         touched[np.uint64(count)] = label
         count += so_far == 0
-        tally[label] = so_far + weight_at(level.weights, slot)
+        tally[label] = (so_far | has_signs(level)) + weight_at(level.weights, slot)
     return count
 
 
@@ -129,7 +179,7 @@ def look_ahead(level: Level, nodes: Array, position: int, labels: Array, tally: 
     for slot in range(level.starts[node], level.stops[node]):
         label = labels[level.neighbours[slot]]
         prefetch(tally, label)
-        prefetch(totals, label)
+        prefetch(totals, label * len(level.divisors))
 
 
 @inline
@@ -210,8 +260,9 @@ def aggregate(level: Level, groups: Groups, threads: int) -> Level:
     """The level that has a node for each group."""
     room = int(groups.slots_before[-1])
     starts, stops = np.empty((2, groups.size), np.uint32)
-    slots, sums = (np.empty(room, np.uint32), np.empty(room, np.int64)), np.empty((2, groups.size), np.int64)
-    coarse = Level(starts, stops, *slots, sums[0], sums[1], level.divisor)
+    slots = np.empty(room, np.uint32), np.empty(room, np.int64)
+    sums = np.empty(groups.size, np.int64), np.zeros(groups.size * len(level.divisors), np.int64)
+    coarse = Level(starts, stops, *slots, *sums, level.divisors)
     over_groups(groups, lambda first, stop: _aggregate(level, groups, first, stop, coarse), threads)
     return coarse
 
@@ -223,20 +274,20 @@ def _aggregate(level: Level, groups: Groups, first: int, stop: int, coarse: Leve
     slot = np.uint64(groups.slots_before[first])
     for group in range(first, stop):
         tally[group] = 1  # as if already listed, which leaves out the edges inside
-        count = strength = node_weight = 0
+        count = strength = 0
         for position in range(groups.offsets[group], groups.offsets[group + 1]):
             look_ahead(level, groups.members, position, groups.labels, tally, tally)
             node = groups.members[position]
             strength += level.strengths[node]
-            node_weight += level.node_weights[node]
+            add_terms(level, coarse.node_weights, group, node, 1)
             count = tally_neighbours(level, node, groups.labels, tally, touched, count)
         tally[group] = 0
         coarse.starts[group] = slot
         for index in range(count):
             neighbour = touched[index]
             coarse.neighbours[slot] = neighbour
-            coarse.weights[slot] = tally[neighbour]
+            coarse.weights[slot] = tally[neighbour] - has_signs(level)
             tally[neighbour] = 0
             slot += np.uint64(1)
         coarse.stops[group] = slot
-        coarse.strengths[group], coarse.node_weights[group] = strength, node_weight
+        coarse.strengths[group] = strength

@@ -14,7 +14,17 @@ import numpy as np
 
 from commdetect.core.arrays import Array
 from commdetect.core.reporting import Advance
-from commdetect.kernels.moving.levels import LEAST_GAIN, Level, look_ahead, tally_neighbours, weight_at
+from commdetect.kernels.moving.levels import (
+    LEAST_GAIN,
+    Level,
+    add_terms,
+    has_signs,
+    look_ahead,
+    penalty_in,
+    set_penalties,
+    tally_neighbours,
+    weight_at,
+)
 from commdetect.kernels.runtime.jit import inline, kernel
 from commdetect.kernels.runtime.randomness import random_word
 
@@ -27,6 +37,7 @@ class _Moving(NamedTuple):
     due: Array
     tally: Array
     touched: Array
+    penalties: Array
 
 
 def move_nodes(
@@ -69,12 +80,14 @@ def settle_nodes(level: Level, labels: Array, order: Array, resolution: float, s
 @kernel
 def _allow_for_turnover(level: Level, moving: _Moving, resolution: float) -> None:
     """Narrow each margin by the most that its own community can have grown, and any other shrunk."""
-    most = 0
+    most, terms = 0, len(level.divisors)
     for turnover in moving.turnover:
         most = max(most, turnover)
     for node in range(len(moving.labels)):
-        penalty = resolution * (level.node_weights[node] / level.divisor)
-        moving.margins[node] -= penalty * (moving.turnover[moving.labels[node]] + most)
+        set_penalties(level, node, resolution, moving.penalties)
+        for term in range(terms):
+            own = moving.turnover[moving.labels[node] * terms + term]
+            moving.margins[node] -= abs(moving.penalties[term]) * (own + most)
     for label in range(len(moving.turnover)):
         moving.turnover[label] = 0
 
@@ -82,18 +95,19 @@ def _allow_for_turnover(level: Level, moving: _Moving, resolution: float) -> Non
 @kernel
 def _start(level: Level, labels: Array) -> _Moving:
     count = len(labels)
-    totals, margins = np.zeros(count, np.int64), np.empty(count)
+    totals, margins = np.zeros(len(level.node_weights), np.int64), np.empty(count)
     for node in range(count):
-        totals[labels[node]] += level.node_weights[node]
+        add_terms(level, totals, labels[node], node, 1)
         margins[node] = -1
     due, touched = np.empty(count, np.uint32), np.empty(count + 1, np.uint32)
-    return _Moving(labels, totals, margins, np.zeros(count, np.int64), due, np.zeros(count, np.int64), touched)
+    turnover, tally = np.zeros(len(totals), np.int64), np.zeros(count, np.int64)
+    return _Moving(labels, totals, margins, turnover, due, tally, touched, np.empty(len(level.divisors)))
 
 
 @kernel
 def _sweep(level: Level, moving: _Moving, order: Array, resolution: float, stream: Array, redraw_ties: bool) -> float:
     """Give each node that is due its best community, and return the gain."""
-    labels, totals, margins, turnover, due, tally, touched = moving
+    labels, totals, margins, turnover, due, tally, touched, penalties = moving
     due_count = 0
     for node in order:
         due[np.uint64(due_count)] = node
@@ -104,13 +118,14 @@ def _sweep(level: Level, moving: _Moving, order: Array, resolution: float, strea
     for position in range(due_count):
         look_ahead(level, due, position, labels, tally, totals)
         node = due[position]
-        home, node_weight = labels[node], level.node_weights[node]
+        home = labels[node]
         count = tally_neighbours(level, node, labels, tally, touched, 0)
-        totals[home] -= node_weight
-        penalty = resolution * (node_weight / level.divisor)
-        least_gain = LEAST_GAIN * (level.strengths[node] + penalty * totals[home])
-        staying = tally[home] - penalty * totals[home]
-        tally[home] = 0
+        add_terms(level, totals, home, node, -1)
+        set_penalties(level, node, resolution, penalties)
+        penalty = penalty_in(level, penalties, totals, home)
+        least_gain = LEAST_GAIN * (level.strengths[node] + abs(penalty))
+        staying = tally[home] - penalty
+        tally[home] = -level.strengths[node] - 1 if has_signs(level) else 0  # so that it is no rival to itself
         salt, jitter = random_word(stream), least_gain / 2**33
         best, best_score, runner_up = (
             home,
@@ -119,25 +134,34 @@ def _sweep(level: Level, moving: _Moving, order: Array, resolution: float, strea
         )
         for index in range(count):
             label = touched[index]
-            score = tally[label] - penalty * totals[label] + jitter * _scrambled(label, salt)
+            score = tally[label] - penalty_in(level, penalties, totals, label) + jitter * _scrambled(label, salt)
             tally[label] = 0
             runner_up = max(runner_up, min(score, best_score))
             best = label if score > best_score else best
             best_score = max(score, best_score)
+        tally[home] = 0
         if best_score < 0:  # better off alone; as the node has company now, some label must be free
-            while totals[vacant]:
-                vacant = (vacant + 1) % len(totals)
+            while _is_in_use(level, totals, vacant):
+                vacant = (vacant + 1) % len(labels)
             best, best_score = np.uint32(vacant), 0.0
-        totals[best] += node_weight
+        add_terms(level, totals, best, node, 1)
         margin = max(best_score - runner_up, 0.0)
         margins[node] = -1 if redraw_ties and margin < least_gain else margin
         if best != home:
             labels[node] = best
-            turnover[home] += node_weight
-            turnover[best] += node_weight
+            add_terms(level, turnover, home, node, 1)
+            add_terms(level, turnover, best, node, 1)
             gained += best_score - staying
             _narrow_margins(level, node, home, labels, margins)
     return gained
+
+
+@inline
+def _is_in_use(level: Level, totals: Array, label: int) -> bool:
+    terms, bits = len(level.divisors), 0
+    for term in range(terms):
+        bits |= totals[label * terms + term]
+    return bits != 0
 
 
 @inline
@@ -148,9 +172,13 @@ def _scrambled(label: int, salt: np.uint64) -> np.int64:
 
 @inline
 def _narrow_margins(level: Level, node: int, left: int, labels: Array, margins: Array) -> None:
-    """A neighbour loses the edge's weight if a rival community gained it, and again if its own community lost it."""
+    """A neighbour loses the edge's weight if a rival community gained it, and again if its own community lost it.
+
+    A negative edge counts the other way round.
+    """
     joined = labels[node]
     for slot in range(level.starts[node], level.stops[node]):
         neighbour = level.neighbours[slot]
-        label = labels[neighbour]
-        margins[neighbour] -= weight_at(level.weights, slot) * ((label != joined) + (label == left))
+        label, weight = labels[neighbour], weight_at(level.weights, slot)
+        times = (label != joined) + (label == left)
+        margins[neighbour] -= weight * (times - 2 if has_signs(level) and weight < 0 else times)

@@ -10,7 +10,7 @@ from typing import Unpack
 import numpy as np
 
 from commdetect.core.arrays import Array
-from commdetect.graph.network import refuse_lengths
+from commdetect.graph.network import refuse_lengths, refuse_signs, without_directions
 from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.kernels.moving.levels import Level, visiting_order
 from commdetect.kernels.moving.local_moving import move_nodes
@@ -37,8 +37,10 @@ def label_propagation(
     """
     network = as_network(graph, **reading)
     refuse_lengths(network, "label-propagation")
+    refuse_signs(network, "label-propagation")
+    level = Modularity(without_directions(network, "label-propagation").derived(sides=None)).level()
     objective, ensemble = Modularity(network), Ensemble(network, seed, threads)
-    runs = trials_of("label-propagation", partial(_propagate, objective.level()), network, trials, ensemble)
+    runs = trials_of("label-propagation", partial(_propagate, level), network, trials, ensemble)
     best = best_of(runs, objective).recording({"trials": int(trials), "seed": ensemble.seed})
     mention_collapse(best, "leiden")
     return best

@@ -1,10 +1,12 @@
 """The Leiden method (Traag, Waltman and van Eck 2019)."""
 
+from sys import maxsize
+
 import numpy as np
 
 from commdetect.core.arrays import Array
 from commdetect.graph.network import Network
-from commdetect.kernels.moving.levels import Level, aggregate, group_nodes, visiting_order
+from commdetect.kernels.moving.levels import SIGNED_TERMS, Level, aggregate, group_nodes, visiting_order
 from commdetect.kernels.moving.local_moving import move_nodes, settle_nodes
 from commdetect.kernels.moving.refinement import refine
 from commdetect.kernels.moving.splitting import connected_parts
@@ -15,16 +17,22 @@ from commdetect.methods.multilevel.start import Start
 from commdetect.results.objectives import Modularity
 
 _GAIN_WORTH_ANOTHER_ITERATION = 0.01
+_ROUNDS_WITH_SIGNS = 10  # there, splitting a community that fell apart can lose what the moves gained
 
 
 def leiden_labels(level: Level, resolution: float, run: Run, start: Start | None = None) -> Array:
     """Move nodes, then connected pieces of communities, until no single node would move."""
     start = start or Start.alone(level)
-    labels, gain = _iterate(level, start._replace(labels=start.labels.copy()), resolution, run)[0], np.inf
-    while gain >= _GAIN_WORTH_ANOTHER_ITERATION:
+    labels = _iterate(level, start._replace(labels=start.labels.copy()), resolution, run)[0]
+    rounds = range(_ROUNDS_WITH_SIGNS if len(level.divisors) == SIGNED_TERMS else maxsize)
+    for _ in rounds:
         labels, gain = _iterate(level, start._replace(labels=labels), resolution, run)
+        if gain < _GAIN_WORTH_ANOTHER_ITERATION:
+            break
     # A node that leaves may cut its community in two, and the parts may then draw other nodes.
-    while settle_nodes(level, labels, start.movable(level.singletons()), resolution, run.stream):
+    for _ in rounds:
+        if not settle_nodes(level, labels, start.movable(level.singletons()), resolution, run.stream):
+            break
         count, labels = np.count_nonzero(np.bincount(labels)), connected_parts(level, labels)
         if np.count_nonzero(labels == level.singletons()) == count:
             break

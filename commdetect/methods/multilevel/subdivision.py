@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from commdetect.core.arrays import Array
-from commdetect.kernels.moving.levels import Level
+from commdetect.kernels.moving.levels import Level, with_null_model
 from commdetect.kernels.moving.splitting import connected_parts
 from commdetect.methods.ensemble import Ensemble, Run
 from commdetect.results.description_length import BITS_OF_EVIDENCE, bits_saved
@@ -13,8 +13,6 @@ from commdetect.results.objectives import Modularity
 from commdetect.results.partition import Partition
 
 Search = Callable[[Level, float, Run], Array]
-
-_NODE_WEIGHT_BITS = 60
 
 
 def down_to_size(partition: Partition, most: int, search: Search, ensemble: Ensemble) -> list[Partition]:
@@ -50,11 +48,11 @@ def _divided(partition: Partition, is_chosen: Array, search: Search, run: Run) -
     """Maximise the modularity of each chosen community by itself. The result's network has only their edges."""
     network, labels = partition.network, partition.labels
     inside = network.keep_edges(partition.inside_edges & is_chosen[labels].take(network.sources))
-    level = Modularity(inside).level()
     # With strengths over the root of their community's total as node weights, each community has its own null model.
-    weights = level.strengths / np.sqrt(np.maximum(partition.totals(level.strengths), 1))[labels]
-    unit = 2.0**_NODE_WEIGHT_BITS / (weights.sum() or 1)
-    level = level._replace(node_weights=np.ceil(weights * unit).astype(np.int64), divisor=float(unit * unit))
+    level = Modularity(inside).level()
+    terms = level.node_weights.reshape(-1, len(level.divisors)).T
+    shares = np.array([term / np.sqrt(np.maximum(partition.totals(term), 1))[labels] for term in terms])
+    level = with_null_model(level, shares, np.divide(level.divisors, np.maximum(terms.sum(axis=1), 1)))
     return Partition(inside, search(level, 1.0, run)), level
 
 
