@@ -162,6 +162,14 @@ _ENTRIES = [
         (TRIALS,),
     ),
     Method(
+        "mcl",
+        "flow.mcl",
+        "Markov clustering: let flow spread and favour its strong currents, until it parts into clusters.",
+        "blast.tsv --weight bitscore --inflation 1.4 -o families.csv",
+        (Setting("inflation", float, 2.0, "Above 1; higher gives smaller communities. 1.4 to 6 is usual."),),
+        is_compared_by_default=False,
+    ),
+    Method(
         "complexes",
         "complexes",
         "Find small, dense groups that may overlap, such as protein complexes. It needs no tuning.",

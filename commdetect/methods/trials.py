@@ -16,6 +16,8 @@ from commdetect.results.objectives import Objective
 from commdetect.results.partition import Partition
 
 _COLLAPSED_SHARE = 0.9
+_SHATTERED_SHARE = 0.5
+_LARGEST_SHARD = 2
 _USUAL_SWEEPS = 8
 
 
@@ -80,4 +82,16 @@ def mention_collapse(partition: Partition, remedy: str) -> None:
         log.warning(
             f"{partition.method}: {extent} collapsed into one community ({largest:,} of {network.node_count:,} nodes); "
             f"{remedy} may find structure in it"
+        )
+
+
+def mention_shattering(partition: Partition, remedy: str) -> None:
+    """Whole components do not count, however small."""
+    network = partition.network
+    could_be_larger = np.bincount(network.components)[network.components] > _LARGEST_SHARD
+    in_shards = np.count_nonzero(could_be_larger & (partition.sizes[partition.labels] <= _LARGEST_SHARD))
+    if in_shards > _SHATTERED_SHARE * np.count_nonzero(could_be_larger):
+        log.warning(
+            f"{partition.method}: the graph shattered, with {in_shards:,} of {network.node_count:,} nodes alone or in "
+            f"pairs; {remedy} gives larger communities"
         )

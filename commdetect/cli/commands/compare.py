@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def compare(
     job: Job,
     methods: Annotated[
-        str | None, Option(metavar="A,B", help=f"Some of {', '.join(COMPARABLE)}; or all, the default, or none.")
+        str | None, Option(metavar="A,B", help=f"Some of {', '.join(COMPARABLE)}; all; or none. By default, the first six.")
     ] = None,
     partition: Annotated[list[str] | None, file_option("Add a row for an outside result. Repeatable."), Reads()] = None,
     truth: Annotated[
