@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 def compare(
     job: Job,
     methods: Annotated[
-        str | None, Option(metavar="A,B", help=f"Some of {', '.join(COMPARABLE)}; all; or none. By default, the first six.")
+        str | None,
+        Option(metavar="A,B", help=f"Some of {', '.join(COMPARABLE)}; all; or none. By default, the first six."),
     ] = None,
     partition: Annotated[list[str] | None, file_option("Add a row for an outside result. Repeatable."), Reads()] = None,
     truth: Annotated[

@@ -12,7 +12,7 @@ import numpy as np
 from commdetect.core.arrays import Array
 from commdetect.kernels.graph.adjacency import Adjacency
 from commdetect.kernels.runtime.bits import prefetch
-from commdetect.kernels.runtime.jit import helper, inline, kernel
+from commdetect.kernels.runtime.jit import helper, inline, kernel, signed
 
 ENTRY = np.dtype([("row", np.uint32), ("value", np.float32)])
 
@@ -86,7 +86,7 @@ def _fill_walk(adjacency: Adjacency, weights: Array, matrix: Matrix, scratch: Sc
 def iterate(matrix: Matrix, first: int, sizes: Array, inflation: float, scratch: Scratch) -> float:
     """Put the next matrix's columns from `first` on in `scratch.columns`, and their `sizes`. Return the most chaos."""
     used, chaos = 0, 0.0
-    least_share = np.float32(_NEGLIGIBLE_ENTRY ** (1 / max(inflation, 2.0)))
+    least_share = np.float32(_NEGLIGIBLE_ENTRY ** (1 / inflation))
     for index in range(len(sizes)):
         column = scratch.columns[used:]
         count, total, largest = _gather(scratch, _expand(matrix, first + index, scratch), least_share)
@@ -125,7 +125,7 @@ def _expand(matrix: Matrix, column: int, scratch: Scratch) -> int:
             touched[count] = row
             count += np.uint64(so_far == 0)
             sums[row] = so_far + product
-    return np.int64(count)
+    return signed(count)
 
 
 @helper
@@ -141,13 +141,13 @@ def _gather(scratch: Scratch, touched_count: int, least_share: np.float32) -> tu
         unsorted[count]["row"], unsorted[count]["value"] = row, sums[row]
         count += np.uint64(sums[row] >= floor)
         sums[row] = 0
-    return np.int64(count), total, largest
+    return signed(count), total, largest
 
 
 @inline
 def _bucket(value: np.float32, largest: np.float32) -> np.uint64:
     """Positive floats are in the order of their bits."""
-    below = np.int64(np.float32(largest).view(np.int32)) - np.float32(value).view(np.int32)
+    below = signed(np.float32(largest).view(np.int32)) - signed(np.float32(value).view(np.int32))
     return np.uint64(min(below >> _BUCKET_SHIFT, _BUCKETS - 1))
 
 
