@@ -85,6 +85,9 @@ class Comparison:
         chosen, settings = chosen_methods(methods), {"samples": samples, "trials": trials, "resolution": resolution}
         settings = {name: value for name, value in settings.items() if value is not None}
         require_at_least(1, samples=samples, trials=trials)
+        if network.is_signed and methods in (None, "all"):
+            chosen = [method for method in chosen if method.takes_signs]
+            log.info(f"compare: only {' and '.join(method.name for method in chosen)} can use negative weights")
         _check(network, chosen, bool(outside), settings)
         found = {}
         # Girvan-Newman runs first, so that any warning of a long wait comes at the start.
@@ -113,7 +116,8 @@ class Comparison:
         from commdetect.graphlets.counts import graphlet_counts
 
         count_shapes = graphlet_counts.table
-        return self._for_each_partition(lambda partition: count_shapes(self.network, partition=partition, shapes=True))
+        network = self.network.derived(weights=None, lengths=None).undirected()
+        return self._for_each_partition(lambda partition: count_shapes(network, partition=partition, shapes=True))
 
     def headline(self) -> str:
         name, best = max(self.partitions.items(), key=lambda named: round(named[1].modularity, 12))
@@ -127,7 +131,7 @@ class Comparison:
             modularity=partition.modularity,
         )
         row |= cohesion(partition.community_network(), self.threads)
-        pairs = (partition.sizes * (partition.sizes - 1) // 2).sum()
+        pairs = partition.pair_counts().sum()
         density = single_row(inside_density=ratio(np.count_nonzero(partition.inside_edges), pairs))
         if self.truth is None:
             return row | density

@@ -81,7 +81,7 @@ class Description:
             "community": np.arange(len(grouping)),
             "nodes": sizes,
             "edges": ties.edge_counts,
-            "density": 2 * ties.edge_counts / np.maximum(sizes * (sizes - 1), 1),
+            "density": ties.edge_counts / np.maximum(grouping.pair_counts(), 1),
             "conductance": ties.conductances(),
             "leaders": ties.leaders(_LEADERS),
         }
@@ -133,7 +133,8 @@ class Description:
             "community": communities,
             "degree": network.degrees[positions],
             "inside_degree": ties.degrees,
-            "within_z": (ties.strengths - means) / np.where(deviations > TIE_TOLERANCE * means, deviations, np.inf)
+            "within_z": (ties.strengths - means)
+            / np.where(deviations > TIE_TOLERANCE * np.abs(means), deviations, np.inf)
             + 0.0,
             "participation": participation,
             "second_community": seconds,
@@ -149,7 +150,7 @@ class Description:
         from scipy.sparse import csr_array
 
         grouping, count = self._grouping, len(self._grouping)
-        network, (positions, communities) = grouping.network, grouping.rows
+        network, (positions, communities) = grouping.network.without_negative_edges(), grouping.rows
         offsets, neighbours, edges = network.adjacency
         weights = np.ones(len(edges)) if network.scaled_weights is None else network.scaled_weights[edges]
         shares = weights / network.strengths.repeat(network.degrees)

@@ -20,6 +20,8 @@ class Distances(NamedTuple):
 
 
 def node_distances(network: Network, threads: int | None) -> Distances:
+    if network.directed and network.edge_count:
+        return _along_arcs(network, threads)
     lengths = np.ones(network.edge_count) if network.lengths is None else network.lengths.copy()
     trees = peel_trees(network.adjacency, lengths)
     components = network.components
@@ -37,6 +39,16 @@ def node_distances(network: Network, threads: int | None) -> Distances:
     pass_down(trees, component_sizes, sums, farthest)
     eccentricities = np.maximum(farthest, trees.heights)
     return Distances(component_sizes - 1, sums, eccentricities.astype(np.int64 if network.lengths is None else float))
+
+
+def _along_arcs(network: Network, threads: int | None) -> Distances:
+    """A hanging tree may not be reachable, so every node is searched from, as a tree of itself alone."""
+    sizes, heights = np.ones(network.node_count, np.int64), np.zeros(network.node_count)
+    if network.lengths is None:
+        reach = reach_by_hops(network.in_adjacency, sizes, heights, threads)
+    else:
+        reach = reach_by_length(network.out_adjacency, network.lengths, sizes, heights, threads)
+    return Distances(reach.reached, reach.sums.astype(float), reach.farthest)
 
 
 def _search_core(network: Network, core: Array, trees: Trees, threads: int | None) -> Reach:

@@ -9,7 +9,7 @@ import numpy as np
 from commdetect.analysis.distances import node_distances
 from commdetect.core.arrays import Array, ratio
 from commdetect.core.errors import UsageError
-from commdetect.core.reporting import counted
+from commdetect.core.reporting import counted, log
 from commdetect.core.table import Table, returns_frame, values_of
 from commdetect.graph.network import Network
 from commdetect.inputs.graphs import Graph, Reading, as_network
@@ -39,7 +39,11 @@ def metrics(
     check_rows(partition is not None, per_community, per_node)
     network = as_network(graph, **reading)
     division = None if partition is None else as_partition(network, partition)
-    nodes = _NodeMetrics(network if division is None else division.community_network(), paths, threads)
+    if network.directed:
+        log.info("metrics: triangles, clustering and neighbours' degrees are those of the undirected graph")
+    nodes = _NodeMetrics(
+        network if division is None else division.community_network(), paths, threads, network.is_signed
+    )
     if per_node:
         if division is None:
             return {"node": network.node_column()} | nodes.table()
@@ -75,7 +79,7 @@ def headline(table: Table) -> str:
 
 def cohesion(network: Network, threads: int | None) -> Table:
     """The three metrics by which community networks are compared."""
-    row = metrics.table(network, threads=threads)
+    row = _NodeMetrics(network, False, threads).summary(_Groups.whole(network))
     return {name: row[name] for name in ("density", "transitivity", "average_clustering")}
 
 
@@ -114,12 +118,14 @@ class _Groups:
 
 
 class _NodeMetrics:
-    def __init__(self, network: Network, paths: bool, threads: int | None) -> None:
-        self.network = network
-        self.degrees, self.neighbour_degrees, self.triangles = count_neighbourhoods(
-            network.node_count, network.sources, network.targets, threads
+    def __init__(self, network: Network, paths: bool, threads: int | None, is_signed: bool = False) -> None:
+        self.network, self._is_signed = network, is_signed
+        plain = network.derived(weights=None, lengths=None).undirected() if network.directed else network
+        self.neighbours, self.neighbour_degrees, self.triangles = count_neighbourhoods(
+            network.node_count, plain.sources, plain.targets, threads
         )
-        self.triples = self.degrees * (self.degrees - 1) >> 1
+        self.degrees = network.degrees if network.directed else self.neighbours
+        self.triples = self.neighbours * (self.neighbours - 1) >> 1
         self.clustering = self.triangles / np.maximum(self.triples, 1)
         self.distances = node_distances(network, threads) if paths else None
 
@@ -134,13 +140,20 @@ class _NodeMetrics:
             "degree": self.degrees,
             "triangles": self.triangles,
             "clustering": self.clustering,
-            "mean_neighbour_degree": ratio(self.neighbour_degrees, self.degrees),
+            "mean_neighbour_degree": ratio(self.neighbour_degrees, self.neighbours),
             "component": self.network.components,
             **{name: self.network.node_totals(values) for name, values in self.edge_values.items()},
         }
         if distances := self.distances:
             table["eccentricity"] = distances.eccentricities
             table["average_path_length"] = ratio(distances.sums, distances.reached)
+        network = self.network
+        if network.directed:
+            table["in_degree"], table["out_degree"] = network.out_and_in().astype(np.int64)[::-1]
+        if network.sides is not None:
+            table["side"] = network.sides.astype(np.int64)
+        if self._is_signed:
+            table["negative_degree"] = network.node_totals(network.negative_edges).astype(np.int64)
         return table
 
     def summary(self, groups: _Groups) -> Table:
@@ -152,7 +165,7 @@ class _NodeMetrics:
             "nodes": nodes,
             "edges": ends // 2,
             "components": groups.total(starts_component),
-            "density": ends / np.maximum(nodes * (nodes - 1), 1),
+            "density": ends / 2 / np.maximum(self.network.pair_counts(groups.total), 1),
             "triangles": corners // 3,
             "transitivity": corners / np.maximum(groups.total(self.triples), 1),
             "average_clustering": ratio(groups.total(self.clustering), nodes),
@@ -165,11 +178,30 @@ class _NodeMetrics:
         if distances := self.distances:
             table["diameter"] = groups.highest(distances.eccentricities)
             table["average_path_length"] = ratio(groups.total(distances.sums), groups.total(distances.reached))
+        network = self.network
+        if network.directed:  # a pair with both arcs is two arcs, but one neighbour at each end
+            table["reciprocity"] = ratio(2 * (ends - groups.total(self.neighbours)), ends)
+        if network.sides is not None:
+            table["second_side_nodes"] = groups.total(network.sides.astype(np.int64))
+        if self._is_signed:
+            table["negative_edges"] = groups.edge_total(network, network.negative_edges).astype(np.int64)
         return table
 
     def _assortativity(self, groups: _Groups) -> Array:
-        """The correlation of the degrees at an edge's ends. Centring first keeps nearly regular graphs accurate."""
-        degrees = self.degrees
+        """The correlation of the degrees at an edge's ends. Centring first keeps nearly regular graphs accurate.
+
+        With directions, they are the out-degree of the source and the in-degree of the target.
+        """
+        network, degrees = self.network, self.degrees
+        if network.directed:
+            outs, ins = both = network.out_and_in()
+            first, second = (
+                each - groups.for_each_node(groups.total(each * each) / np.maximum(groups.total(each), 1))
+                for each in both
+            )
+            covariance = groups.edge_total(network, first[network.sources] * second[network.targets])
+            variances = groups.total(first * first * outs) * groups.total(second * second * ins)
+            return ratio(covariance, np.sqrt(variances)).clip(-1, 1)
         mean = groups.for_each_node(groups.total(degrees * degrees) / np.maximum(groups.total(degrees), 1))
         excess = degrees - mean
         covariance = groups.total(excess * (self.neighbour_degrees - degrees * mean))

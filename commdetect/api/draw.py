@@ -54,4 +54,7 @@ def draw(
 
 def _is_same_graph(first: Network, second: Network) -> bool:
     """A partition that was found in this graph keeps its method, weights and scores."""
-    return all(np.array_equal(getattr(first, name), getattr(second, name)) for name in ("nodes", "sources", "targets"))
+    return all(
+        np.array_equal(getattr(first, name), getattr(second, name))
+        for name in ("nodes", "sources", "targets", "directed")
+    )

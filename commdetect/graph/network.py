@@ -1,6 +1,6 @@
 """The array form of a graph, which every algorithm runs on."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import frexp
@@ -99,6 +99,13 @@ class Network:
     @property
     def edge_word(self) -> str:
         return "arc" if self.directed else "edge"
+
+    @cached_property
+    def negative_edges(self) -> Array:
+        return np.zeros(self.edge_count, bool) if self.weights is None else self.weights < 0
+
+    def without_negative_edges(self) -> "Network":
+        return self.keep_edges(~self.negative_edges) if self.is_signed else self
 
     @cached_property
     def is_signed(self) -> bool:
@@ -200,10 +207,11 @@ class Network:
             return np.stack([(self.degrees if values is None else self.node_totals(values)) / 2] * 2)
         return np.stack([np.bincount(ends, values, self.node_count) for ends in self.oriented_ends()]).astype(float)
 
-    def pair_counts(self, sizes: Any, second_side: Any) -> Any:
-        """How many edges groups of these sizes could hold. `second_side` counts their nodes there, if there is one."""
+    def pair_counts(self, totals: Callable[[Array], Array]) -> Any:
+        """How many edges each of some groups could hold. `totals` adds up a value of the nodes by group."""
         if self.sides is not None:
-            return (sizes - second_side) * second_side
+            return totals(1.0 - self.sides) * totals(1.0 * self.sides)
+        sizes = totals(np.ones(self.node_count))
         return sizes * (sizes - 1) / (2 - self.directed)
 
     @cached_property
@@ -312,6 +320,15 @@ def without_directions(network: Network, user: str) -> Network:
     if network.directed:
         log.warning(f"{user}: directions are not defined for this, so it uses the undirected graph")
     return network.undirected()
+
+
+def with_declared_sides(network: Network) -> Network:
+    """networkx and igraph keep the sides in an attribute, which also places lone nodes and small components."""
+    for title in filter(network.node_attributes.__contains__, ("bipartite", "type", "side", "mode")):
+        kinds, sides = np.unique(network.node_attributes[title].values, return_inverse=True)
+        if len(kinds) == 2 and (sides[network.sources] != sides[network.targets]).all():
+            return network.derived(sides=sides)
+    return network
 
 
 def labelled(table: Table, network: Network) -> Table:

@@ -9,7 +9,7 @@ from commdetect.core.arrays import Array
 from commdetect.core.errors import InputError, UsageError
 from commdetect.core.parallel import thread_count
 from commdetect.core.table import Table, returns_frame
-from commdetect.graph.network import Network
+from commdetect.graph.network import Network, without_directions
 from commdetect.graphlets.catalogue import LARGEST, graphlets_up_to, identity_columns
 from commdetect.graphlets.census import take_census
 from commdetect.graphlets.formulas import Maps
@@ -95,7 +95,8 @@ def _counted_network(graph: Graph, partition: "Grouping | None", reading: Readin
     if reading.get("weight") is not None or reading.get("length") is not None:
         raise UsageError("graphlets have no edge values: drop --weight and --length, or choose edges with --min")
     network = as_network(graph, **reading)
-    return network if partition is None else as_partition(network, partition).community_network()
+    counted = network if partition is None else as_partition(network, partition).community_network()
+    return without_directions(counted.derived(weights=None), "graphlets") if network.directed else counted
 
 
 def _rank(network: Network, size: int) -> tuple[Ranked, Array]:

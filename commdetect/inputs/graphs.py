@@ -15,7 +15,7 @@ from commdetect.formats.read.networks import load_network
 from commdetect.formats.read.settings import FileReading, Settings
 from commdetect.formats.read.source import PathName, Source
 from commdetect.graph.attributes import Owned, of_mappings
-from commdetect.graph.network import Network
+from commdetect.graph.network import Network, with_declared_sides
 from commdetect.graph.networkx_graphs import node_data
 from commdetect.graph.shaping import Shaping
 from commdetect.inputs.frames import frame_listing
@@ -57,7 +57,7 @@ def read_network(path: PathName, *, strip_ids: bool = False, **reading: Unpack[R
 
 
 def read_graph(path: PathName, **reading: Unpack[Reading]) -> "nx.Graph":
-    """Load a file into a `networkx.Graph`, with the keywords of `read_network`.
+    """Load a file into a `networkx.Graph`, or a `DiGraph` if it is `directed`, with the keywords of `read_network`.
 
     Values become the edge attribute `weight` or `length`, and also one with their column's name if that was given.
     Nodes have their attributes. A Pajek vertex that has a label keeps its number as `id`, as in networkx.
@@ -85,7 +85,10 @@ def as_network(graph: Graph, *, strip_ids: bool = False, **reading: Unpack[Readi
     """
     rest: Any = dict(reading)
     tables, label, only = (rest.pop(keyword, None) for keyword in ("nodes", "label", "only"))
-    network = with_nodes(_built(graph, rest), tables, label, strip_ids)
+    network = _built(graph, rest)
+    if rest.get("bipartite") and network is not graph:
+        network = with_declared_sides(network)
+    network = with_nodes(network, tables, label, strip_ids)
     if only is None:
         return network
     grouping, wanted = split_only(only) if isinstance(only, str) else only
@@ -106,17 +109,20 @@ def _built(graph: Any, reading: FileReading) -> Network:
     if isinstance(graph, Network):
         reading = _for_network(graph, reading)
     elif reading.get("directed") is None and callable(getattr(type(graph), "is_directed", None)):
-        reading = {**reading, "directed": graph.is_directed()}
+        reading = {**reading, "directed": graph.is_directed() and not reading.get("bipartite")}
     settings, source = Settings.of(reading), Source(type(graph).__name__, b"")
     if isinstance(graph, Network):
-        own = Shaping(directed=graph.directed, signed=graph.is_signed)
-        if replace(settings, says_undirected=False) == Settings(settings.value, settings.is_length, shaping=own):
+        kind = Shaping(directed=graph.directed, signed=graph.is_signed)
+        own = Settings(settings.value, settings.is_length, shaping=kind, bipartite=graph.sides is not None or None)
+        if replace(settings, says_undirected=False, bipartite=settings.bipartite or None) == own:
             return graph
     listing = _listing(graph, source, settings)
     network = assemble(listing, source, settings)
     if source.notes:
         log.info(account(network, source, settings))
     if isinstance(graph, Network):
+        if graph.sides is not None and settings.bipartite:
+            network = network.derived(sides=graph.sides[[graph.positions[node] for node in network.nodes.tolist()]])
         return network.derived(annotations=graph.annotations)
     if hasattr(graph, "get_edgelist"):
         on_nodes = Owned(
@@ -142,7 +148,9 @@ def _for_network(network: Network, reading: FileReading) -> FileReading:
     own: Any = {role: role if network.column is None else network.column} if has_values else {}
     kind: Any = {"signed": network.is_signed and not given.get("transform")}
     if given.get("directed") is None:
-        kind["directed"] = network.directed
+        kind["directed"] = network.directed and not given.get("bipartite")
+    if given.get("bipartite") is None and network.sides is not None and not given.get("directed"):
+        kind["bipartite"] = True
     return reading | own | kind
 
 
@@ -158,10 +166,10 @@ def _listing(graph: Any, source: Source, settings: Settings) -> Listing:
         refuse("--columns")
         return matrix_listing(graph, source, settings)
     if isinstance(graph, Network):
-        refuse("--columns", "--bipartite", "--count", "--merge")
-        return replace(network_listing(graph), vertex_labels=graph.vertex_labels)
+        refuse("--columns", "--count", *["--merge"] * (not graph.directed))
+        return network_listing(graph)
     if hasattr(graph, "adjacency") or hasattr(graph, "get_edgelist"):
-        refuse("--columns", "--bipartite")
+        refuse("--columns")
         return (networkx_listing if hasattr(graph, "adjacency") else igraph_listing)(graph, settings)
     if not isinstance(graph, Iterable) or isinstance(graph, Mapping | bytes) or hasattr(graph, "shape"):
         raise TypeError(f"expected {_FORMS}, not {source.name}")

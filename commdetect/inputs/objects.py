@@ -30,7 +30,7 @@ def _asked_for(settings: Settings, read: Callable[[Any], Array]) -> Columns:
 def networkx_listing(graph: Any, settings: Settings) -> Listing:
     edges = NetworkxEdges(graph)
     listing = numbered_listing(edges.names, edges.tails, edges.heads, None, _asked_for(settings, edges.values))
-    return replace(listing, vertex_labels=edges.vertex_labels())
+    return replace(listing, vertex_labels=edges.vertex_labels(), is_mutual=not graph.is_directed())
 
 
 def igraph_listing(graph: Any, settings: Settings) -> Listing:
@@ -43,14 +43,15 @@ def igraph_listing(graph: Any, settings: Settings) -> Listing:
         settings, lambda key: _objects(graph.es[key] if key in graph.edge_attributes() else [None] * graph.ecount())
     )
     names = names if len(set(names) - {None}) == count else list(range(count))
-    return numbered_listing(names, ends[::2], ends[1::2], None, columns)
+    return replace(numbered_listing(names, ends[::2], ends[1::2], None, columns), is_mutual=not graph.is_directed())
 
 
 def network_listing(network: Network) -> Listing:
     role, values = ("weight", network.weights) if network.lengths is None else ("length", network.lengths)
     titles = [] if values is None else [role] if network.column is None else [role, str(network.column)]
     columns = replace(Columns.of(dict.fromkeys(titles, partial(np.asarray, values)), []), titles_first=True)
-    return numbered_listing(network.nodes.tolist(), network.sources, network.targets, None, columns)
+    listing = numbered_listing(network.nodes.tolist(), network.sources, network.targets, None, columns)
+    return replace(listing, is_mutual=not network.directed, vertex_labels=network.vertex_labels)
 
 
 def pairs_listing(edges: list[Any], source: Source, settings: Settings) -> Listing:

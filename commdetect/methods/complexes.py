@@ -13,7 +13,7 @@ from commdetect.core.arrays import Array, stable_order
 from commdetect.core.errors import require_at_least, require_share
 from commdetect.core.parallel import PerThread, map_chunks
 from commdetect.graph.edge_keys import edge_keys
-from commdetect.graph.network import Network, refuse_lengths
+from commdetect.graph.network import Network, refuse_lengths, refuse_signs, without_directions
 from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.kernels.graph.inside import inside_ties
 from commdetect.kernels.graph.similar_groups import (
@@ -58,9 +58,10 @@ def complexes(
     require_share(min_support=min_support)
     network = as_network(graph, **reading)
     refuse_lengths(network, "complexes")
-    ensemble = Ensemble(network, seed, threads)
-    weights = np.ones(network.edge_count) if network.scaled_weights is None else network.scaled_weights
-    relative = network.derived(weights=weights / (network.total_weight / max(network.edge_count, 1)))
+    refuse_signs(network, "complexes")
+    plain, ensemble = without_directions(network, "complexes"), Ensemble(network, seed, threads)
+    weights = np.ones(plain.edge_count) if plain.scaled_weights is None else plain.scaled_weights
+    relative = plain.derived(weights=weights / (plain.total_weight / max(plain.edge_count, 1)), sides=None)
 
     def find(setting: tuple[Level, float], run: Run) -> tuple[Array, Array]:
         level, density = setting

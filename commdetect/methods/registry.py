@@ -46,7 +46,8 @@ class Method:
     settings: tuple[Setting, ...] = ()
     details: tuple[Detail, ...] = ()
     takes_lengths: bool = False
-    """Every method takes a plain or a weighted network."""
+    takes_signs: bool = False
+    """Every method takes a network that is plain or weighted, and directed or two-mode."""
     result: str = "Partition"
     is_compared_by_default: bool = True
 
@@ -145,6 +146,7 @@ _ENTRIES = [
         "network.tsv --resolution 1.5 -o communities.csv",
         _MULTILEVEL,
         _MULTILEVEL_DETAILS,
+        takes_signs=True,
     ),
     Method(
         "leiden",
@@ -153,6 +155,7 @@ _ENTRIES = [
         "network.tsv --weight score --trials 20 -o communities.csv",
         _MULTILEVEL,
         _MULTILEVEL_DETAILS,
+        takes_signs=True,
     ),
     Method(
         "label-propagation",

@@ -41,7 +41,7 @@ class DiscEdges(NamedTuple):
 
 def community_links(partition: Partition) -> DiscEdges:
     """The total weight between each two adjacent communities, in units of the heaviest edge."""
-    cut = partition.network.keep_edges(~partition.inside_edges)
+    cut = partition.network.keep_edges(~partition.inside_edges & ~partition.network.negative_edges)
     pairs = edge_keys(partition.labels[cut.sources], partition.labels[cut.targets])
     keys, which = np.unique(pairs, return_inverse=True)
     weights = None if cut.weights is None else cut.weights / cut.weights.max(initial=0)
@@ -49,7 +49,9 @@ def community_links(partition: Partition) -> DiscEdges:
 
 
 def node_layout(partition: Partition) -> Array:
-    """A point for each node, such that no two communities' discs overlap."""
+    """A point for each node, such that no two communities' discs overlap. Negative edges pull nothing together."""
+    if partition.network.is_signed or partition.network.directed:
+        partition = Partition(partition.network.without_negative_edges().undirected(), partition.labels)
     labels, inside = partition.labels, partition.community_network()
     edges = DiscEdges(inside.sources, inside.targets, np.ones(inside.edge_count))
     radii = np.full(len(labels), NODE_RADIUS)

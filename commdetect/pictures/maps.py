@@ -3,6 +3,8 @@
 A map can be painted in the colours of any partition of its network, which is how the report compares methods.
 """
 
+from typing import Any
+
 import numpy as np
 from matplotlib.colors import to_rgba
 
@@ -21,6 +23,7 @@ LEAST_NUMBERED = 4
 """A smaller community is not worth a number or a named hub."""
 _COMMUNITIES_DRAWN, _SHARE_OF_NODES_DRAWN = (80, 800), 0.95
 _LINKS_A_COMMUNITY = 4
+_NEGATIVE = "#C0152F"
 _LONG_EDGE = 7.0
 _MOST_SCALE = 34.0
 _FEW_NODES, _CROWD, _LEADERS = 150, 1000, 36
@@ -49,12 +52,28 @@ class NodeMap:
             radii = np.minimum(0.72 * radii, 7)  # the names need room between the discs
         self.radii = np.maximum(radii, np.clip(0.4 * self.spacing, 0.45, 1.1))
         self.line_width = float(np.clip(self.spacing / 24, 0.3, 0.9))
-        edge = "edge" if network.weights is None else "weighted edge"
+        edge = "weighted " * (network.weights is not None) + network.edge_word
         self.note = f"{counted(network.node_count, 'node')} and {counted(network.edge_count, edge)}"
+        self.note += "; squares are the second side" * (network.sides is not None)
+        self.note += "; negative ones are dashed red" * network.is_signed
+
+    def connect(self, sheet: Sheet, tails: Array, heads: Array, colours: Any, widths: Any, **style: Any) -> None:
+        """Edges as lines, and arcs as arrows."""
+        starts, ends = self.points[tails], self.points[heads]
+        sheet.lines(starts, ends, colours, widths, **style)
+        if self.network.directed:
+            sheet.arrowheads(starts, ends, self.radii[heads], colours, min(self.spacing / 5, 4) + 2.2 * widths)
+
+    def mark(self, sheet: Sheet, nodes: Array, radii: Array, fills: Array, rim: str = "white") -> None:
+        """Some nodes as discs, or on a second side as squares. `radii` and `fills` are for all nodes."""
+        is_square = np.zeros(len(nodes), bool) if self.network.sides is None else self.network.sides[nodes]
+        for square in np.unique(is_square).tolist():
+            own = nodes[is_square == square]
+            sheet.discs(self.points[own], radii[own], fills[own], rim, square)
 
     def paint(self, sheet: Sheet, partition: Partition, colours: Array) -> None:
-        inside, fills = partition.community_network(), RGBA[colours[partition.labels]]
-        self.paint_faint(sheet, ~partition.inside_edges)
+        inside, fills = partition.community_network().without_negative_edges(), RGBA[colours[partition.labels]]
+        self.paint_faint(sheet, ~partition.inside_edges | self.network.negative_edges)
         tints = 0.85 * fills[inside.sources]
         # The more lines meet at a node, the fainter each must be, or they merge into a blot.
         crowding = np.maximum(inside.degrees[inside.sources], inside.degrees[inside.targets])
@@ -62,13 +81,17 @@ class NodeMap:
         # So must the long lines that arise in another partition's layout, or they hide the nodes' colours.
         shortness = np.minimum(_LONG_EDGE * self.spacing / np.abs(ends - starts), 1)
         tints[:, 3] = np.maximum(np.minimum(2.2 / np.sqrt(crowding), 0.75) * shortness, 0.04)
-        sheet.lines(starts, ends, tints, self.line_width)
-        sheet.discs(self.points, self.radii, fills)
+        self.connect(sheet, inside.sources, inside.targets, tints, self.line_width)
+        self.mark(sheet, np.arange(len(fills)), self.radii, fills)
 
     def paint_faint(self, sheet: Sheet, edges: Array) -> None:
-        starts, ends = self.points[self.network.sources[edges]], self.points[self.network.targets[edges]]
-        opacity = float(np.clip(2.2 / (len(starts) + 1) ** 0.35, 0.03, 0.5))
-        sheet.lines(starts, ends, to_rgba("#777777", opacity), 0.7 * self.line_width)
+        network, negative = self.network, self.network.negative_edges
+        for own, colour, dashes in (edges & ~negative, "#777777", "solid"), (edges & negative, _NEGATIVE, (0, (4, 3))):
+            if count := np.count_nonzero(own):
+                faint = to_rgba(colour, float(np.clip(2.2 / (count + 1) ** 0.35, 0.03, 0.5)))
+                self.connect(
+                    sheet, network.sources[own], network.targets[own], faint, 0.7 * self.line_width, linestyle=dashes
+                )
 
     def name(self, sheet: Sheet, partition: Partition, colours: Array) -> None:
         """The best-connected node of each community comes first, then the others by degree."""
@@ -94,7 +117,7 @@ class NodeMap:
         insist = len(names) if len(names) <= _FEW_NODES else _LEADERS
         named = sheet.write_names(self.points, radii, names, order, size, insist)
         if self.is_crowded:
-            sheet.discs(self.points[named], radii[named], fills[named], rim=INK)
+            self.mark(sheet, np.array(named, int), radii, fills, rim=INK)
 
     def number_communities(self, sheet: Sheet, grouping: Communities, colours: Array) -> None:
         """Colours repeat, so they no longer tell which community is which."""

@@ -33,7 +33,7 @@ def scores_picture(network: Network, table: Table, title: str, divide: Callable[
     ends = np.array(
         [cast(NodeColumn, table[name]).positions for name in (["node"] if per_node else ["source", "target"])]
     )
-    kind, total = ("nodes", network.node_count) if per_node else ("edges", network.edge_count)
+    kind, total = ("nodes", network.node_count) if per_node else (f"{network.edge_word}s", network.edge_count)
     excerpt = is_large(network)
     if excerpt:
         scores = scores[:_MOST_ROWS]
@@ -65,9 +65,9 @@ def _excerpt(network: Network, ends: Array) -> tuple[Network, Array]:
     sources, targets = ends[:, np.lexsort(ends[::-1])] if len(ends) == 2 else (network.sources, network.targets)
     among = np.isin(sources, nodes) & np.isin(targets, nodes)
     edges = nodes.searchsorted(sources[among]), nodes.searchsorted(targets[among])
-    return network.derived(
-        nodes=network.nodes[nodes], sources=edges[0], targets=edges[1], weights=None, lengths=None
-    ), nodes.searchsorted(ends)
+    sides = None if network.sides is None else network.sides[nodes]
+    part = {"nodes": network.nodes[nodes], "sources": edges[0], "targets": edges[1], "sides": sides}
+    return network.derived(**part, weights=None, lengths=None), nodes.searchsorted(ends)
 
 
 def _draw_edges(sheet: Sheet, layout: NodeMap, ends: Array, shares: Array, ticks: Array) -> list[dict[str, Any]]:
@@ -79,13 +79,12 @@ def _draw_edges(sheet: Sheet, layout: NodeMap, ends: Array, shares: Array, ticks
 
     colours = _SHADES(shares)
     colours[:, 3] = np.clip(2.5 * shares + layout.spacing / 25, 0, 1)
-    starts, stops = layout.points[ends[:, ::-1]]
-    sheet.lines(starts, stops, colours[::-1], widths(shares)[::-1])
+    layout.radii = radii = np.full(len(layout.points), layout.radii.min(initial=np.inf))
+    layout.connect(sheet, ends[0, ::-1], ends[1, ::-1], colours[::-1], widths(shares)[::-1])
     importance = np.zeros(len(layout.points))
     np.maximum.at(importance, ends.ravel(), np.tile(shares, 2))
-    radii = np.full(len(importance), layout.radii.min(initial=np.inf))
     fills = np.tile(to_rgba(_NODE_COLOUR), (len(radii), 1))
-    sheet.discs(layout.points, radii, fills)
+    layout.mark(sheet, np.arange(len(radii)), radii, fills)
     layout.name_by(sheet, radii, fills, importance)
     return [{"color": _SHADES(tick), "linewidth": widths(tick), "solid_capstyle": "butt"} for tick in ticks]
 
@@ -98,6 +97,6 @@ def _draw_nodes(sheet: Sheet, layout: NodeMap, ends: Array, shares: Array, ticks
 
     by_node = np.bincount(ends[0], shares, len(layout.points)).astype(float)
     radii, fills, order = radii_of(by_node), _SHADES(by_node), ranked(by_node)[0]
-    sheet.discs(layout.points[order[::-1]], radii[order[::-1]], fills[order[::-1]])
+    layout.mark(sheet, order[::-1], radii, fills)
     layout.name_by(sheet, radii, fills, by_node)
     return [dot(_SHADES(tick), float(radii_of(tick)) * min(0.4 * KEY_HEIGHT / largest, 1)) for tick in ticks]

@@ -24,6 +24,8 @@ _POINTS_AN_ARC = 32
 _MOST_NAMES_TRIED = 600
 _BACKING = {"boxstyle": "round,pad=0.08,rounding_size=0.3", "facecolor": "white", "alpha": 0.78, "linewidth": 0}
 _SHARE_THAT_MAY_HIDE = 0.03
+_ARROWHEAD = np.array([0, -1 + 0.36j, -1 - 0.36j])
+_SQUARE = 0.87 * np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
 _ABOVE_FIRST = np.array([1j, -1j, 1, -1, 1 + 1j, -1 + 1j, 1 - 1j, -1 - 1j])
 
 
@@ -55,9 +57,20 @@ class Sheet:
         lines.set_rasterized(len(segments) > _MOST_VECTOR_LINES)
         self.axes.add_collection(lines, autolim=False)
 
-    def discs(self, centres: Array, radii: Array, colours: Any, rim: str = "white") -> None:
-        discs = EllipseCollection(
-            2 * radii, 2 * radii, 0, units="xy", offsets=pairs(centres), offset_transform=self.axes.transData, zorder=2
+    def arrowheads(self, starts: Array, ends: Array, gaps: Array, colours: Any, sizes: Any) -> None:
+        """For lines from `starts` to `ends`, stopping `gaps` short."""
+        along = np.exp(1j * np.angle(ends - starts))
+        corners = pairs((ends - along * gaps)[:, None] + (along * sizes)[:, None] * _ARROWHEAD)
+        heads = PolyCollection(list(corners), facecolors=colours, linewidths=0, zorder=1)
+        heads.set_rasterized(len(corners) > _MOST_VECTOR_LINES)
+        self.axes.add_collection(heads, autolim=False)
+
+    def discs(self, centres: Array, radii: Array, colours: Any, rim: str = "white", square: bool = False) -> None:
+        placing: dict[str, Any] = {"offsets": pairs(centres), "offset_transform": self.axes.transData}
+        discs = (
+            PolyCollection(list(pairs(centres[:, None] + radii[:, None] * _SQUARE)), zorder=2)
+            if square
+            else EllipseCollection(2 * radii, 2 * radii, 0, units="xy", zorder=2, **placing)
         )
         discs.set(facecolor=colours, edgecolor=rim, linewidth=min(radii.mean() / 6, 0.7) if len(radii) else 0)
         self.axes.add_collection(discs, autolim=False)

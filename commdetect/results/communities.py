@@ -97,6 +97,11 @@ class Communities:
         """The column `label` for rows about these communities, if they have names of their own."""
         return {} if self.names is None else {"label": np.fromiter(self.names, object, len(self))[communities]}
 
+    def pair_counts(self) -> Array:
+        """How many edges each community could hold."""
+        positions, communities = self.rows
+        return self.network.pair_counts(lambda values: np.bincount(communities, values[positions], len(self)))
+
     def table(self) -> Table:
         positions, communities = self.rows
         return {"node": self.network.node_column(positions), "community": communities}

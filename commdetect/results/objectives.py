@@ -119,7 +119,7 @@ class ConstantPotts(Objective):
         return np.ones((1, self.network.node_count)) if sides is None else np.stack([~sides, sides]).astype(float)
 
     def expected(self, totals: Array) -> Array:
-        return self.network.pair_counts(totals.sum(axis=0), totals[-1])
+        return totals[0] * totals[1] if len(totals) == 2 else totals[0] * (totals[0] - 1) / (2 - self.network.directed)
 
     def value(self, inside: Any, expected: Any) -> Any:
         return self.network.unscaled(inside) - self.resolution * expected

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from commdetect.core.arrays import Array, offsets_of, ranked, ratio, stable_order
+from commdetect.graph.network import Network
 from commdetect.kernels.graph.inside import inside_ties
 from commdetect.results.communities import Communities
 
@@ -13,8 +14,8 @@ from commdetect.results.communities import Communities
 class Ties:
     """`degrees` and `strengths` are those inside the community, for each of the grouping's `rows`."""
 
-    def __init__(self, grouping: Communities) -> None:
-        self._grouping, network = grouping, grouping.network
+    def __init__(self, grouping: Communities, network: Network | None = None) -> None:
+        self._grouping, self._network = grouping, (network := network or grouping.network)
         self.degrees, self.strengths, self._outside_strengths = inside_ties(
             network.adjacency, network.scaled_weights, grouping.rows.positions, grouping.offsets
         )
@@ -33,8 +34,13 @@ class Ties:
         )
 
     def conductances(self) -> Array:
-        """The weight that leaves each community, over the smaller of its own and the rest's total strength."""
-        network, positions = self._grouping.network, self._grouping.rows.positions
+        """The weight that leaves each community, over the smaller of its own and the rest's total strength.
+
+        Negative edges do not count.
+        """
+        network, positions = self._network, self._grouping.rows.positions
+        if network.is_signed:
+            return Ties(self._grouping, network.without_negative_edges()).conductances()
         strengths, degrees = network.strengths[positions], network.degrees[positions]
         cuts, volumes = self.totals(self._outside_strengths), self.totals(strengths)
         # Counting edges tells where nothing is left, whatever the rounding of the weights.
@@ -42,9 +48,13 @@ class Ties:
         return ratio(cuts, np.minimum(volumes, rests))
 
     def leaders(self, most: int) -> Array:
-        """For each community, the names of its members of highest strength inside, joined by `; `."""
-        grouping = self._grouping
-        order = ranked(self.strengths)[0]
+        """For each community, the names of its members of highest (incoming) strength inside, joined by `; `."""
+        grouping, network, strengths = self._grouping, self._network, self.strengths
+        if network.directed:
+            strengths = inside_ties(
+                network.in_adjacency, network.scaled_weights, grouping.rows.positions, grouping.offsets
+            )[1]
+        order = ranked(strengths)[0]
         order = order[stable_order(grouping.rows.communities[order])]
         leading = order[np.arange(len(order)) - grouping.offsets[grouping.rows.communities] < most]
         return joined_names(

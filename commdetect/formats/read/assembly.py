@@ -1,6 +1,5 @@
 """Hand the rows of a listing to the graph builder, with errors that point into the input, and give an account."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from commdetect.core.arrays import Array
 from commdetect.core.errors import InputError
 from commdetect.core.reporting import counted
+from commdetect.formats.read.kinds import directed_rows, with_sides
 from commdetect.formats.read.listing import Listing
 from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import Source
@@ -22,15 +22,13 @@ from commdetect.graph.network import Network
 def assemble(listing: Listing, source: Source, settings: Settings) -> Network:
     if listing.is_matrix and settings.shaping.count:
         raise source.error("is a matrix, which has no rows of edges for --count; its entries are --weight weight")
-    if listing.is_bipartite if settings.bipartite is None else settings.bipartite:
-        listing = _with_sides_apart(listing, source)
-    kept = rows_within_bounds(listing, source, settings)
-    tails, heads = listing.tails[kept], listing.heads[kept]
+    listing, sides = with_sides(listing, source, settings)
+    kept, tails, heads = directed_rows(listing, rows_within_bounds(listing, source, settings), source, settings)
     declared = np.concatenate([listing.declared, listing.declared_heads])
     if not len(tails) and not len(declared) and len(listing.tails):
         raise source.error("; ".join(["has no nodes", *source.notes, f"{settings.bounds[-1].option} leaves no rows"]))
     values, error = edge_values(listing, kept, source, settings), partial(_error_at, listing, kept, source)
-    rows = EdgeRows(listing.names, tails, heads, declared, values, error, source.notes, listing.vertex_labels)
+    rows = EdgeRows(listing.names, tails, heads, declared, values, error, source.notes, listing.vertex_labels, sides)
     network = Network.build(rows, settings.shaping)
     account_for_unused(listing, kept, network, source, settings)
     if listing.node_columns.cells:
@@ -59,19 +57,11 @@ def account(network: Network, source: Source, settings: Settings) -> str:
         size += f" with {'lengths' if settings.is_length else 'weights'} from column {settings.value}"
     elif settings.shaping.count:
         size += " weighted by their numbers of rows"
+    if network.is_signed:
+        size += f", {network.negative_edges.sum():,} of them negative"
+    if network.sides is not None:
+        size += f", between sides of {np.count_nonzero(~network.sides):,} and {network.sides.sum():,}"
     return f"{source.name}: {'; '.join([size, *source.notes])}"
-
-
-def _with_sides_apart(listing: Listing, source: Source) -> Listing:
-    """A name on both sides of a bipartite graph is two nodes, and then every name gets the letter of its side."""
-    count, sides = len(listing.names), []
-    for ends in (listing.tails, listing.declared), (listing.heads, listing.declared_heads):
-        sides.append({listing.names[end] for end in np.flatnonzero(np.bincount(np.concatenate(ends))).tolist()})
-    if sides[0].isdisjoint(sides[1]):
-        return listing
-    source.notes.append("the two sides share names, so put L before the first side's and R before the second's")
-    names = [f"{side}{name}" for side in "LR" for name in listing.names]
-    return replace(listing, names=names, heads=listing.heads + count, declared_heads=listing.declared_heads + count)
 
 
 def _error_at(listing: Listing, kept: Selection, source: Source, message: str, rows: Array) -> InputError:

@@ -14,6 +14,7 @@ from commdetect.formats.read.source import Source
 from commdetect.graph.builder import Column
 
 _VALUE_TITLE = re.compile(r"(edge|combined)?(weight|score|value|length|distance|count|strength|betweenness)s?")
+_MUTUAL = dict.fromkeys(("undirected", "mutual", "false", "0"), True) | dict.fromkeys(("directed", "true", "1"), False)
 
 
 Reader = Callable[[], Cells | Array]
@@ -85,6 +86,8 @@ class Listing:
     is_matrix: bool = False
     is_bipartite: bool = False
     """Whether the file says that its tails and its heads are two sides."""
+    lists_nodes: bool = False
+    """Whether the nodes stand apart from the rows, so that a name is one node at whichever end."""
     is_mutual: Array | bool | None = None
     """Which rows the input declares to run both ways, and not to be arcs; None if it declares nothing."""
 
@@ -101,6 +104,15 @@ class Listing:
         return replace(self, names=list(numbers), **changes)
 
 
+def declared_mutual(words: Cells, otherwise: bool | None) -> Array | bool | None:
+    """`is_mutual`, from what each row says of itself, if anything: its type, or whether it is directed."""
+    texts, places = words.interned()
+    meanings = [_MUTUAL.get(text.lower(), otherwise) for text in texts]
+    if not texts or None in meanings:
+        return otherwise
+    return bool(meanings[0]) if len(places) == 1 else np.array([*meanings, bool(otherwise)])[places]
+
+
 def counting_from_1(count: int) -> list[str]:
     return list(map(str, range(1, count + 1)))
 
@@ -109,7 +121,7 @@ def numbered_listing(
     names: list[Any], tails: Array, heads: Array, positions: Array | None, columns: Columns | None = None
 ) -> Listing:
     """A listing in which every name is a node."""
-    return Listing(names, tails, heads, positions, np.arange(len(names)), columns or Columns())
+    return Listing(names, tails, heads, positions, np.arange(len(names)), columns or Columns(), lists_nodes=True)
 
 
 def entries_listing(
@@ -122,7 +134,7 @@ def entries_listing(
 ) -> Listing:
     """The entries of a matrix that are edges. The `columns` have names only if they are other nodes than the rows."""
     values = None if entries is None else Columns.weights(lambda: entries)
-    listing = replace(numbered_listing(rows, tails, heads, positions, values), is_matrix=True)
+    listing = replace(numbered_listing(rows, tails, heads, positions, values), is_matrix=True, is_mutual=False)
     if columns is None:
         return listing
     others = len(rows) + np.arange(len(columns))

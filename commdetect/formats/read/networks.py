@@ -43,7 +43,6 @@ LABELLED_PARSERS = {
 # The formats that have a use for each option that not all of them take.
 _USES = {
     "--columns": (InputFormat.EDGE_LIST, InputFormat.JSON),
-    "--bipartite": (*_TABLE_READERS, InputFormat.MATRIX_MARKET, InputFormat.NPZ),
     "--part": (InputFormat.EDGE_LIST, InputFormat.PAJEK, InputFormat.DL, *LABELLED_PARSERS),
     **dict.fromkeys(("--delimiter", "--header", "--comment"), tuple(_TABLE_READERS)),
 }

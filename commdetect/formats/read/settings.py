@@ -138,9 +138,9 @@ class Settings:
 
     def first_given(self, *options: str) -> str | None:
         """The first of some options that has a value, for readers that have no use for them."""
-        values = {"--columns": self.ends or None, "--delimiter": self.separator, "--bipartite": self.bipartite or None}
+        values: dict[str, object] = {"--columns": self.ends or None, "--delimiter": self.separator}
         values |= {"--count": self.shaping.count or None, "--merge": self.shaping.merge}
-        values |= {f"--{name.replace('_', '-')}": value for name, value in vars(self).items() if name != "bipartite"}
+        values |= {f"--{name.replace('_', '-')}": value for name, value in vars(self).items()}
         return next((option for option in options if values[option] is not None), None)
 
 

@@ -59,14 +59,14 @@ def _numbers(columns: Columns, column: int) -> Array:
 def _refuse_all_pairs(listing: Listing, network: Network, values: Array, label: str, source: Source) -> None:
     """Correlations that were rounded have a few zeros, and so lack a few pairs."""
     size = network.node_count
-    share = network.edge_count / max(size * (size - 1) // 2, 1)
+    share = network.edge_count / max(size * (size - 1) // (2 - network.directed), 1)
     if size < _FEWEST_NODES or share < (_NEARLY_ALL if (values <= 0).any() else 1):
         return
     if len(distinct := np.unique(values[~np.isnan(values)])) < 2:
         return
     if len(distinct) == len(listing.tails) and (np.diff(distinct) == 1).all():  # row numbers
         return
-    signs = " with --transform abs" if distinct[0] < 0 else ""
+    signs = " with --signed or --transform abs" if distinct[0] < 0 else ""
     raise source.error(
         f"has a number for {'every' if share == 1 else 'nearly every'} pair of its {size:,} nodes, so without the "
         f"numbers in column {label} all are joined alike; use them as --weight{signs}, or choose the edges with "

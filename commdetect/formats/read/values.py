@@ -98,7 +98,8 @@ def edge_values(listing: Listing, rows: Selection, source: Source, settings: Set
         if not numbers.text(row):  # to some programs an omitted weight is 1, so such a row is not one to drop
             remedy = "give every edge a value, or leave the option out"
         elif numbers.values[row] < 0 and not settings.is_length and not settings.shaping.transform:
-            remedy = f"--transform abs takes the values' sizes, and --min {numbers.label}=0 drops the negative rows"
+            remedy = "--signed keeps the signs, --transform abs takes the sizes, and "
+            remedy += f"--min {numbers.label}=0 drops the negative rows"
         elif np.isnan(numbers.values[row]) and numbers.first_text(np.array([row])) is None:
             remedy = f"fill it in, or if such rows are no edges, drop them with --min {numbers.label}=0"
         else:

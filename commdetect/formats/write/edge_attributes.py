@@ -24,7 +24,8 @@ def edges_with_attributes(network: Network) -> tuple[Array, Array, Attributes]:
     if table is None or not network.edge_count or table.attributes.keys() <= own.keys():
         return network.sources, network.targets, own
     tails, heads = table.positions(network.positions)
-    keys, row_keys = edge_keys(network.sources, network.targets), edge_keys(tails, heads)
+    keys = edge_keys(network.sources, network.targets, network.directed)
+    row_keys = edge_keys(tails, heads, network.directed)
     edges = keys.searchsorted(row_keys).clip(max=len(keys) - 1)
     rows = np.flatnonzero(keys[edges] == row_keys)
     is_forward = np.bincount(edges[rows], tails[rows] < heads[rows], len(keys)) > 0
@@ -39,11 +40,8 @@ def edges_with_attributes(network: Network) -> tuple[Array, Array, Attributes]:
             joined += [title] * is_joined
     if joined:
         log.info(f"the rows of a repeated edge differ in {some_of(joined)}, so their values are joined as text")
-    ends = (
-        np.where(is_forward, network.sources, network.targets),
-        np.where(is_forward, network.targets, network.sources),
-    )
-    return *ends, found
+    stays = is_forward | network.directed
+    return np.where(stays, network.sources, network.targets), np.where(stays, network.targets, network.sources), found
 
 
 def _for_each_edge(attribute: Attribute, bounds: Array) -> tuple[Attribute, bool]:

@@ -31,7 +31,10 @@ def write_graph(network: Network, result: Attributes, stream: BinaryIO, kind: st
     nodes = result | {
         f"input_{title}" if title in _RESULT_TITLES else title: each for title, each in network.node_attributes.items()
     }
+    if network.sides is not None:
+        nodes["bipartite"] = Attribute("int", network.sides.astype(np.int32))
     sources, targets, edges = edges_with_attributes(network)
+    direction = "directed" if network.directed else "undirected"
     names = np.array(_escaped(list(map(str, network.nodes.tolist()))), object)
     ends = [NodeColumn(names, positions) for positions in (np.arange(len(names)), sources, targets)]
     title = network.annotations.label or next((title for title in nodes if title.lower() == "label"), None)
@@ -39,10 +42,10 @@ def write_graph(network: Network, result: Attributes, stream: BinaryIO, kind: st
     if kind == "graphml":
         if labels is not None and "label" not in nodes:
             nodes["label"] = Attribute("string", labels)
-        _write_graphml(ends, nodes, edges, stream)
+        _write_graphml(ends, nodes, edges, direction, stream)
     else:
         shown = ends[0] if labels is None else np.array(_escaped(list(map(str, labels.tolist()))), object)
-        _write_gexf(ends, shown, _beside_gexfs_own(nodes, title), edges, stream)
+        _write_gexf(ends, shown, _beside_gexfs_own(nodes, title), edges, direction, stream)
 
 
 def _beside_gexfs_own(nodes: Attributes, shown: str | None) -> Attributes:
@@ -54,7 +57,9 @@ def _beside_gexfs_own(nodes: Attributes, shown: str | None) -> Attributes:
     }
 
 
-def _write_graphml(ends: list[NodeColumn], nodes: Attributes, edges: Attributes, stream: BinaryIO) -> None:
+def _write_graphml(
+    ends: list[NodeColumn], nodes: Attributes, edges: Attributes, direction: str, stream: BinaryIO
+) -> None:
     ids = {"node": _ids(nodes, {}), "edge": _ids(edges, nodes)}
     keys = "".join(
         f'  <key id="{key}" for="{owner}" attr.name="{title}" attr.type="{attribute.kind}"/>\n'
@@ -62,7 +67,7 @@ def _write_graphml(ends: list[NodeColumn], nodes: Attributes, edges: Attributes,
         for key, title, attribute in zip(ids[owner], _escaped(list(attributes)), attributes.values(), strict=True)
     )
     stream.write(f'{_DECLARATION}<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n{keys}'.encode())
-    stream.write(b'  <graph edgedefault="undirected">\n')
+    stream.write(f'  <graph edgedefault="{direction}">\n'.encode())
     node_data, edge_data = (
         _data('<data key="{}">', "</data>", ids[owner], each) for owner, each in (("node", nodes), ("edge", edges))
     )
@@ -73,14 +78,19 @@ def _write_graphml(ends: list[NodeColumn], nodes: Attributes, edges: Attributes,
 
 
 def _write_gexf(
-    ends: list[NodeColumn], labels: Array | NodeColumn, nodes: Attributes, edges: Attributes, stream: BinaryIO
+    ends: list[NodeColumn],
+    labels: Array | NodeColumn,
+    nodes: Attributes,
+    edges: Attributes,
+    direction: str,
+    stream: BinaryIO,
 ) -> None:
     edges, weight = dict(edges), edges.get("weight")
     native: list[Piece] = []
     if weight and weight.is_numeric:
         native = _data(' {}="', '"', ["weight"], {"weight": edges.pop("weight")})
     stream.write(f'{_DECLARATION}<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">\n'.encode())
-    stream.write(b'  <graph defaultedgetype="undirected" mode="static">\n')
+    stream.write(f'  <graph defaultedgetype="{direction}" mode="static">\n'.encode())
     endings: dict[str, list[Piece]] = {}
     for owner, attributes in ("node", nodes), ("edge", edges):
         ids = _ids(attributes, {})

@@ -1,7 +1,8 @@
 """Each node's sum of distances and greatest distance, in a core whose nodes stand for trees of some size and height.
 
-By hops, 512 breadth-first searches run at once, a bit each (Then et al. 2014). Distance is symmetric, so a node adds up
-the searches that reach it, with a popcount. By length, each node has a search of its own (Dijkstra 1959).
+By hops, 512 breadth-first searches run at once, a bit each (Then et al. 2014). A node adds up the searches that reach
+it, with a popcount, so with directions they must run against the arcs.
+By length, each node has a search of its own (Dijkstra 1959).
 """
 
 from typing import NamedTuple
@@ -22,10 +23,12 @@ _SLOTS_PER_CHUNK = 2_000_000
 
 
 class Reach(NamedTuple):
-    """For each node v, over the other nodes s: the sum of size(s) d(v, s), and the maximum of d(v, s) + height(s)."""
+    """For each node v, over the other nodes s: the sum of size(s) d(v, s), the maximum of d(v, s) + height(s), and the
+    sum of size(s)."""
 
     sums: Array
     farthest: Array
+    reached: Array
 
 
 class _Searches(NamedTuple):
@@ -38,8 +41,7 @@ class _Searches(NamedTuple):
     frontier: Array
     candidates: Array
     visited: Array
-    sums: Array
-    farthest: Array
+    reach: Reach
 
 
 @kernel
@@ -73,8 +75,8 @@ def reach_by_hops(core: Adjacency, sizes: Array, heights: Array, threads: int | 
         _search_by_hops(core, roots[batch], root_sizes[batch], root_heights[batch], spaces.own())
 
     list(map_chunks(search_batch, range(len(roots)), threads, "paths"))
-    sums, farthest = zip(*((space.sums, space.farthest) for space in spaces.drain()), strict=True)
-    return Reach(np.sum(sums, axis=0), np.max(farthest, axis=0))
+    sums, farthest, reached = zip(*(space.reach for space in spaces.drain()), strict=True)
+    return Reach(np.sum(sums, axis=0), np.max(farthest, axis=0), np.sum(reached, axis=0))
 
 
 def _batches(sizes: Array, heights: Array) -> tuple[Array, Array, Array]:
@@ -92,13 +94,14 @@ def _batches(sizes: Array, heights: Array) -> tuple[Array, Array, Array]:
 def _new_searches(count: int) -> _Searches:
     seen, current, arriving = np.zeros((3, count, _WORDS), np.uint64)
     frontier, candidates, visited = np.empty((3, count + 1), np.uint32)
-    sums, farthest = np.zeros((2, count), np.int64)
-    return _Searches(seen, current, arriving, np.zeros(count, np.bool_), frontier, candidates, visited, sums, farthest)
+    reach = Reach(*np.zeros((3, count), np.int64))
+    return _Searches(seen, current, arriving, np.zeros(count, np.bool_), frontier, candidates, visited, reach)
 
 
 @kernel
 def _search_by_hops(core: Adjacency, roots: Array, sizes: Array, heights: Array, searches: _Searches) -> None:
-    seen, current, arriving, is_listed, frontier, candidates, visited, sums, farthest = searches
+    seen, current, arriving, is_listed, frontier, candidates, visited, reach = searches
+    sums, farthest = reach.sums, reach.farthest
     candidate_count = visited_count = level = 0
     for lane in range(_LANES):
         if roots[lane] >= 0:
@@ -120,6 +123,7 @@ def _search_by_hops(core: Adjacency, roots: Array, sizes: Array, heights: Array,
                 reached += popcount(new) * sizes[word]
                 height = max(height, heights[word] * (new != 0))
             sums[node] += level * reached
+            reach.reached[node] += reached * (level > 0)
             farthest[node] = max(farthest[node], (level + height) * (level * reached > 0))
             frontier[np.uint64(frontier_count)] = visited[np.uint64(visited_count)] = node
             frontier_count += reached > 0
@@ -150,7 +154,7 @@ def _advance(core: Adjacency, frontier_count: int, searches: _Searches) -> int:
 
 def reach_by_length(core: Adjacency, lengths: Array, sizes: Array, heights: Array, threads: int | None) -> Reach:
     count = len(sizes)
-    reach, slot_lengths = Reach(np.zeros(count), np.zeros(count)), lengths[core.edges]
+    reach, slot_lengths = Reach(np.zeros(count), np.zeros(count), np.zeros(count, np.int64)), lengths[core.edges]
     roots_per_chunk = min(_SLOTS_PER_CHUNK // len(core.edges) + 1, 64)
     spaces = PerThread(lambda: new_space(count, np.inf))
 
@@ -178,6 +182,7 @@ def _search_by_length(
         count = settle_from(root, core, lengths, space)
         distances[root] = np.inf
         for other in settled[1:count]:
+            reach.reached[root] += sizes[other]
             reach.sums[root] += sizes[other] * distances[other]
             reach.farthest[root] = max(reach.farthest[root], distances[other] + heights[other])
             distances[other] = np.inf

@@ -14,16 +14,20 @@ from commdetect.kernels.runtime.randomness import GOLDEN_RATIO, random_below
 ATTEMPTS_PER_EDGE = 10
 _ATTEMPTS_PER_CALL = 1_000_000
 _BATCH = 16
+_HEADS_ONLY = 2  # in place of whether the second edge is turned
 _FREE = 0  # the key of a loop, which is never stored
 
 
-def rewire(keys: Array, stream: Array) -> Array:
-    """Rewire the edges with these `edge_keys`. Each keeps its position, and so whatever value belongs to it."""
+def rewire(keys: Array, stream: Array, directed: bool = False, boundary: int = 0) -> Array:
+    """Rewire the edges with these `edge_keys`. Each keeps its position, and so whatever value belongs to it.
+
+    Arcs swap only their heads, and no swap crosses the `boundary`, so degrees are kept on both sides of it.
+    """
     keys = keys.copy()
     buckets = np.zeros(1 << (3 * len(keys)).bit_length(), np.int64)
     _insert_all(buckets, keys)
     for remaining in range(ATTEMPTS_PER_EDGE * len(keys), 0, -_ATTEMPTS_PER_CALL):
-        _swap_at_random(buckets, keys, min(remaining, _ATTEMPTS_PER_CALL), stream)
+        _swap_at_random(buckets, keys, min(remaining, _ATTEMPTS_PER_CALL), stream, bool(directed), int(boundary))
     return keys
 
 
@@ -34,15 +38,17 @@ def _insert_all(buckets: Array, keys: Array) -> None:
 
 
 @kernel
-def _swap_at_random(buckets: Array, keys: Array, attempts: int, stream: Array) -> None:
+def _swap_at_random(buckets: Array, keys: Array, attempts: int, stream: Array, directed: bool, boundary: int) -> None:
     """Attempts are drawn in batches, so that their scattered loads from memory overlap."""
     draws = np.empty((_BATCH, 3), np.uint32)
     for _ in range(-(-attempts // _BATCH)):
         for attempt in range(_BATCH):
+            draws[attempt, 0] = random_below(stream, len(keys))
+            start, stop = (0, boundary) if draws[attempt, 0] < boundary else (boundary, len(keys))
+            draws[attempt, 1] = start + signed(random_below(stream, stop - start))
+            draws[attempt, 2] = _HEADS_ONLY if directed else signed(random_below(stream, 2))
             for which in range(2):
-                draws[attempt, which] = random_below(stream, len(keys))
                 prefetch(keys, draws[attempt, which])
-            draws[attempt, 2] = random_below(stream, 2)
         for attempt in range(_BATCH):
             first, second = keys[draws[attempt, 0]], keys[draws[attempt, 1]]
             new_first, new_second = _crossed(first, second, draws[attempt, 2])
@@ -67,6 +73,8 @@ def _try_swap(buckets: Array, keys: Array, first: int, second: int, turned: int)
 def _crossed(first: int, second: int, turned: int) -> tuple[int, int]:
     """The edges a-d and c-b that replace a-b and c-d."""
     a, b = first >> 32, first & 0xFFFFFFFF
+    if turned == _HEADS_ONLY:
+        return a << 32 | second & 0xFFFFFFFF, second >> 32 << 32 | b
     c, d = (second >> 32 * turned) & 0xFFFFFFFF, (second >> 32 * (1 - turned)) & 0xFFFFFFFF
     return min(a, d) << 32 | max(a, d), min(c, b) << 32 | max(c, b)
 

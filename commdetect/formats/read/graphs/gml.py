@@ -3,6 +3,7 @@
 from commdetect.formats.cells import Cells
 from commdetect.formats.read.graphs.elements import Tree
 from commdetect.formats.read.graphs.labelled import Items, LabelledGraph, without_entities
+from commdetect.formats.read.listing import declared_mutual
 from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import Source
 from commdetect.kernels.text.markup import scan_gml
@@ -22,8 +23,9 @@ def parse_gml(source: Source, settings: Settings) -> LabelledGraph:
         raise source.error("has no `graph [ ... ]`, so it is not GML; check --input-format")
     chosen = source.chosen_part("graph", [str(number + 1) for number in range(len(graphs))], settings.part)
     nodes, edges = (tree.children(kind, graphs[chosen : chosen + 1]) for kind in ("node", "edge"))
-    items = (Items(tree.other_fields(each), positions=tree.positions(each)) for each in (nodes, edges))
-    return LabelledGraph(source, tree.references(nodes, edges), len(nodes), *items)
+    node_items, edge_items = (Items(tree.other_fields(each), positions=tree.positions(each)) for each in (nodes, edges))
+    is_mutual = declared_mutual(tree.field("directed", graphs[chosen : chosen + 1]), None)
+    return LabelledGraph(source, tree.references(nodes, edges), len(nodes), node_items, edge_items, is_mutual)
 
 
 def _decoded(cells: Cells) -> Cells:

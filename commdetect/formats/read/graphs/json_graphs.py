@@ -6,12 +6,12 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from commdetect.core.arrays import making_many_objects
+from commdetect.core.arrays import Array, making_many_objects
 from commdetect.core.errors import some_of
 from commdetect.formats.cells import Cells
 from commdetect.formats.read.graphs.labelled import Items, LabelledGraph
 from commdetect.formats.read.graphs.sparse import may_be_matrix
-from commdetect.formats.read.listing import Columns, counting_from_1
+from commdetect.formats.read.listing import Columns, counting_from_1, declared_mutual
 from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import Source
 from commdetect.formats.read.tables.titles import find_endpoint_titles
@@ -62,7 +62,15 @@ def parse_json_graph(source: Source, settings: Settings) -> LabelledGraph:
     texts = list(map(_text, references))
     id_key, ids = _node_ids(nodes, set(texts), set(map(type, references)) == {_Integer})
     items = _items(nodes, [id_key], node_types), _items(edges, ["id", "key", *ends], edge_types)
-    return LabelledGraph(source, Cells.of(ids + texts), len(nodes), *items)
+    return LabelledGraph(source, Cells.of(ids + texts), len(nodes), *items, _is_mutual(document))
+
+
+def _is_mutual(document: Any) -> Array | bool | None:
+    """networkx and the JSON Graph Format say whether a graph is directed, and Gephi gives its type."""
+    for facts in (document, document.get("graph"), document.get("options")) if isinstance(document, dict) else ():
+        if isinstance(facts, dict) and (word := facts.get("directed", facts.get("type"))) is not None:
+            return declared_mutual(Cells.of([_text(word)]), None)
+    return None
 
 
 def _are(items: object, kind: type) -> bool:

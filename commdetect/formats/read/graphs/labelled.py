@@ -55,6 +55,7 @@ class LabelledGraph:
     node_count: int
     nodes: Items
     edges: Items
+    is_mutual: Array | bool | None = None
 
     def ids(self) -> list[str]:
         return self.references[: self.node_count].texts()
@@ -82,7 +83,12 @@ class LabelledGraph:
         if len(ids) > count and len(set(names)) < len(names):
             names = ids
         listing = numbered_listing(names, tails, heads, self.edges.positions, self.edges.columns(may_be_numeric=True))
-        return replace(listing, declared=np.arange(count), node_columns=self.nodes.columns(may_be_numeric=False))
+        return replace(
+            listing,
+            declared=np.arange(count),
+            node_columns=self.nodes.columns(may_be_numeric=False),
+            is_mutual=self.is_mutual,
+        )
 
 
 def without_entities(text: str) -> str:

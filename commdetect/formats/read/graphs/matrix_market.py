@@ -1,6 +1,7 @@
 """Matrix Market files, with their nodes numbered from 1 as the file has them."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -51,9 +52,10 @@ def read_matrix_market(source: Source, settings: Settings) -> Listing:
         )
         positions, cells = rows.positions, rows.column(2)
     columns = counting_from_1(width) if settings.bipartite else None
-    return entries_listing(
+    listing = entries_listing(
         counting_from_1(height), columns, tails, heads, positions, None if field == "pattern" else cells
     )
+    return replace(listing, is_mutual=symmetry != "general")
 
 
 def _dense(rows: Rows, height: int, width: int, symmetry: str, top: int) -> tuple[Array, Array, Array, Cells]:

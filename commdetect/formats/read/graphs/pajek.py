@@ -73,6 +73,9 @@ def read_pajek(source: Source, settings: Settings) -> Listing:
     labels[listed] = _labels(vertices.rows)
     names = chosen_names(ids, [labels.tolist()], source)
     listing = numbered_listing(names, tails, heads, positions, _weight_columns(Cells(rows.cells.text, spans)))
+    if not first_mode and not {each.keyword for each in sections} & {"*links", "*bipartite", "*matrix"}:
+        are_edges = [section.keyword.startswith("*edges") for section in sections]
+        listing = replace(listing, is_mutual=np.repeat(are_edges, np.array([len(part.tails) for part in parts], int)))
     return replace(listing, vertex_labels=None if names is ids else dict(zip(ids, names, strict=True)))
 
 

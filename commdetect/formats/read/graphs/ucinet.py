@@ -64,7 +64,8 @@ def read_dl(source: Source, settings: Settings) -> Listing:
     listing = entries_listing(
         names[0], names[1] if header.has_two_modes else None, tails, heads, positions + data.end(), values
     )
-    return replace(listing, is_matrix="list" not in header.format)
+    is_list = "list" in header.format
+    return replace(listing, is_matrix=not is_list, is_mutual=None if is_list else "half" in header.format)
 
 
 def _header(text: str, source: Source) -> _Header:

@@ -14,7 +14,7 @@ from commdetect.core.arrays import Array
 from commdetect.formats.cells import Cells
 from commdetect.formats.read.graphs.elements import Tree, grouped
 from commdetect.formats.read.graphs.labelled import Attribute, Items, LabelledGraph
-from commdetect.formats.read.listing import counting_from_1, squashed
+from commdetect.formats.read.listing import counting_from_1, declared_mutual, squashed
 from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import Source
 from commdetect.kernels.text.markup import scan_xml
@@ -60,7 +60,14 @@ def parse_graphml(source: Source, settings: Settings) -> LabelledGraph:
         if kind == "node" and len(labels := tree.named("NodeLabel")):
             values["label"] = values.get("label") or _drawn_labels(tree, labels, nodes)
         items.append(_items(tree, elements, declared, values))
-    return LabelledGraph(source, tree.references(nodes, edges), len(nodes), *items)
+    return LabelledGraph(
+        source,
+        tree.references(nodes, edges),
+        len(nodes),
+        items[0],
+        items[1],
+        _are_mutual(tree, edges, "edgedefault", "directed"),
+    )
 
 
 def parse_gexf(source: Source, settings: Settings) -> LabelledGraph:
@@ -78,7 +85,20 @@ def parse_gexf(source: Source, settings: Settings) -> LabelledGraph:
     node_items, edge_items = _items(tree, nodes, node_keys, node_values), _items(tree, edges, edge_keys, edge_values)
     edges, edge_items = _over_time(tree, edges, edge_items, edge_keys, edge_values, settings)
     edge_items = _with_weights(tree, edges, edge_items)
-    return LabelledGraph(source, tree.references(nodes, edges), len(nodes), node_items, edge_items)
+    return LabelledGraph(
+        source,
+        tree.references(nodes, edges),
+        len(nodes),
+        node_items,
+        edge_items,
+        _are_mutual(tree, edges, "defaultedgetype", "type"),
+    )
+
+
+def _are_mutual(tree: Tree, edges: Array, graph_field: str, edge_field: str) -> Array | bool | None:
+    graphs = tree.named("graph")
+    default = declared_mutual(tree.field(graph_field, graphs[graphs < edges[:1].sum()][-1:]), None)
+    return declared_mutual(tree.field(edge_field, edges), None if default is None else bool(default))
 
 
 def _over_time(

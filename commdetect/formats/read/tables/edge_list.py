@@ -1,12 +1,22 @@
 """Read a table with an edge on each row: find its layout, then its rows of data, then its ends, then their names."""
 
+import re
 from functools import partial
 
 import numpy as np
 
+from commdetect.core.arrays import Array
 from commdetect.core.reporting import counted
 from commdetect.formats.names import unguarded
-from commdetect.formats.read.listing import Columns, Listing, column_label, find_column, main_column
+from commdetect.formats.read.listing import (
+    Columns,
+    Listing,
+    column_label,
+    declared_mutual,
+    find_column,
+    main_column,
+    titled,
+)
 from commdetect.formats.read.settings import Settings
 from commdetect.formats.read.source import Source
 from commdetect.formats.read.tables.attributes import attribute_columns, has_attributes
@@ -21,6 +31,9 @@ from commdetect.formats.read.tables.separators import dialect_of
 from commdetect.formats.read.tables.several import edge_table
 from commdetect.formats.read.tables.widths import refuse_shifted_cells, refuse_split_names
 from commdetect.kernels.text.interning import NO_NAME
+
+_KIND = re.compile(rb"% ?(?:(asym)|sym)\b|# (?:(Directed)|Undirected) graph")
+_TYPES = {"directed", "undirected", "mutual"}
 
 
 def read_edge_list(source: Source, settings: Settings) -> Listing:
@@ -54,6 +67,7 @@ def _split(source: Source, dialect: Dialect, settings: Settings) -> tuple[Layout
     needed = {0, *layout.ends, *organism_columns(layout), *range(layout.first_column, layout.first_column + 3)}
     if numeric := [column for column in layout.body.numeric if column not in layout.ends]:
         needed.add(main_column(layout.titles, numeric))
+    needed.add(_type_column(layout) or 0)
     if not has_attributes(layout):
         needed.update(find_column(layout.titles, column, source) for column in settings.value_columns)
     return layout, Rows.split(source, dialect, needed)
@@ -88,5 +102,25 @@ def _listing(named: NamedRows, layout: Layout, settings: Settings) -> Listing:
     positions = rows.positions + source.whole[1] if source.whole else rows.positions
     is_bipartite = KONECT_BIPARTITE.match(source.data) is not None
     return Listing(
-        names, tails, heads, positions, lone_tails, columns, declared_heads=lone_heads, is_bipartite=is_bipartite
+        names,
+        tails,
+        heads,
+        positions,
+        lone_tails,
+        columns,
+        declared_heads=lone_heads,
+        is_bipartite=is_bipartite,
+        is_mutual=_are_mutual(rows, layout),
     )
+
+
+def _are_mutual(rows: Rows, layout: Layout) -> Array | bool | None:
+    """Gephi's tables say so in a column, and KONECT's and SNAP's in their first line."""
+    if (column := _type_column(layout)) is not None:
+        return declared_mutual(rows.column(column), None)
+    return None if (found := _KIND.match(rows.source.data)) is None else not (found[1] or found[2])
+
+
+def _type_column(layout: Layout) -> int | None:
+    columns = titled(layout.titles, "Type")
+    return next((at for at in columns if set() < set(map(str.lower, layout.body.names(at))) <= _TYPES), None)
