@@ -11,6 +11,7 @@ from commdetect.cli.job import Job
 if TYPE_CHECKING:
     from commdetect.analysis.comparison import Comparison
 
+_OPPOSITES = {"header": "--no-header", "bipartite": "--no-bipartite", "directed": "--undirected"}
 _FILE_OPTIONS = ("partition", "truth", "report", "nodes", "only")
 
 
@@ -44,7 +45,7 @@ def _command_line(source: str, options: Mapping[str, Any]) -> str:
     for name, given in options.items():
         flag = f"--{name.replace('_', '-')}"
         if isinstance(given, bool):
-            words += [flag] if given else [f"--no-{name}"] if name in ("header", "bipartite") else []
+            words += [flag] if given else [_OPPOSITES[name]] if name in _OPPOSITES else []
         elif given is not None:
             for value in given if isinstance(given, list) else [given]:
                 words += [flag, _shareable(value) if name in _FILE_OPTIONS else str(value)]

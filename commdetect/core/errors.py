@@ -38,9 +38,9 @@ def for_caller(message: str) -> str:
 def _as_keyword(found: re.Match[str]) -> str:
     if not found["flag"]:
         return found[0]
-    keyword, rest = found["flag"].replace("-", "_"), found["next"] or ""
+    keyword, rest = found["flag"].replace("-", "_").replace("undirected", "no_directed"), found["next"] or ""
     word = rest.strip()
-    if keyword in ("header", "bipartite", "count") or keyword.startswith("no_"):
+    if keyword in ("header", "bipartite", "count", "directed", "signed") or keyword.startswith("no_"):
         return f"{keyword.removeprefix('no_')}={not keyword.startswith('no_')}{rest}"
     if word.isdigit() or word.isupper() or word == "''":
         return f"{keyword}={word}"

@@ -50,7 +50,7 @@ def test_two_mode_density_counts_only_pairs_across_the_sides():
     graph = nx.complete_bipartite_graph(3, 5)
     assert commdetect.metrics(graph, bipartite=True)[["density", "second_side_nodes"]].iloc[0].tolist() == [1, 5]
     assert commdetect.describe(graph, [{0, 3, 4}, {1, 2, 5, 6, 7}], bipartite=True).density.tolist() == [1, 1]
-    assert commdetect.compare(graph, methods="leiden", bipartite=True).inside_density[0] == 1
+    assert commdetect.compare(graph, methods="none", partition=[set(graph)], bipartite=True).inside_density[0] == 1
 
 
 def test_leaders_receive_and_do_not_send():

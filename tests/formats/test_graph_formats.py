@@ -203,7 +203,7 @@ def test_reads(drawn, name, text, options, graph):
         ("g.dl", TWO_LEVELS, {}, "more than one matrix ('A', 'B')"),
         ("g.dl", "dl n=90000\ndata:\n0 1\n", {}, "and has 2"),
         ("g.txt", "a b\n", {"part": "x"}, "has no table 'x'"),
-        ("g.gml", "graph [ node [ id 0 ] ]", {"bipartite": True}, "no use for --bipartite"),
+        ("g.gml", "graph [ node [ id 0 ] ]", {"header": True}, "no use for --header"),
         ("g.json", "[" * 100_000, {}, "nested too deeply"),
     ],
     ids=lambda value: str(value)[:40],

@@ -40,7 +40,7 @@ def test_declared_directions_are_kept_on_request_and_never_dropped_in_silence(na
     assert arcs_in(read_network(name, directed=True)) == set(ARCS.edges)
     assert read_network(name, directed=False).edge_count == 2 and not caplog.text
     assert not read_network(name).directed
-    assert "1 one-way arc" in caplog.text and "directed=True" in caplog.text and "directed=False" in caplog.text
+    assert "1 one-way arc" in caplog.text and "--directed" in caplog.text and "--undirected" in caplog.text
 
 
 @pytest.mark.parametrize("name", WRITERS)
@@ -99,7 +99,7 @@ def test_sides_come_from_the_columns_an_attribute_or_the_edges():
 def test_signs_are_kept_and_a_least_weight_goes_by_size():
     edges = [("a", "b", -0.9), ("b", "c", 0.1), ("c", "d", 0.5), ("a", "d", -0.2), ("a", "c", 0)]
     assert as_network(edges, weight="weight", signed=True, min_weight=0.3).weights.tolist() == [-0.9, 0.5]
-    with pytest.raises(InputError, match="signed=True keeps"):
+    with pytest.raises(InputError, match="--signed keeps"):
         as_network(edges, weight="weight")
 
 
