@@ -8,7 +8,7 @@ from graph_tool.centrality import betweenness
 from harness import timed
 
 saved = np.load(sys.argv[1])
-graph = graph_tool.Graph(directed=False)
+graph = graph_tool.Graph(directed=bool(saved["directed"]))
 graph.add_vertex(int(saved["node_count"]))
 graph.add_edge_list(saved["edges"])
 lengths = graph.new_edge_property("double", vals=saved["lengths"]) if "lengths" in saved else None

@@ -24,7 +24,7 @@ def edge_pairs(network: Network) -> list[tuple[int, int]]:
 
 
 def to_igraph(network: Network) -> Any:
-    return import_module("igraph").Graph(network.node_count, edge_pairs(network))
+    return import_module("igraph").Graph(network.node_count, edge_pairs(network), directed=network.directed)
 
 
 def to_networkit(network: Network) -> Any:

@@ -1,11 +1,12 @@
 """Slow definitions in exact fractions, written for clarity and sharing nothing with the package.
 
-Graphs are networkx graphs whose nodes sort in node order. Edges are keyed with their smaller node first.
+Graphs are networkx graphs whose nodes sort in node order. Edges are keyed with their smaller node first, and
+arcs with their source first.
 """
 
 from collections import Counter
 from fractions import Fraction
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, permutations
 
 import networkx as nx
 
@@ -16,37 +17,42 @@ def key(u, v):
     return (u, v) if u < v else (v, u)
 
 
+def _key_in(graph, edge):
+    return edge if graph.is_directed() else key(*edge)
+
+
 def exact(graph, attribute):
     """Each edge's value as the decimal that was typed, or 1."""
     return lambda u, v, data=None: Fraction(str(graph[u][v][attribute])) if attribute else 1
 
 
 def _shortest_paths(graph, length):
-    for source, target in combinations(graph, 2):
+    for source, target in (permutations if graph.is_directed() else combinations)(graph, 2):
         if nx.has_path(graph, source, target):
             yield list(nx.all_shortest_paths(graph, source, target, weight=exact(graph, length)))
 
 
 def betweenness(graph, length=None):
-    scores = {key(*edge): Fraction(0) for edge in graph.edges}
+    scores = {_key_in(graph, edge): Fraction(0) for edge in graph.edges}
     for paths in _shortest_paths(graph, length):
         for path in paths:
             for edge in pairwise(path):
-                scores[key(*edge)] += Fraction(1, len(paths))
+                scores[_key_in(graph, edge)] += Fraction(1, len(paths))
     return scores
 
 
 def load(graph, length=None):
-    scores = {key(*edge): Fraction(0) for edge in graph.edges}
+    scores = {_key_in(graph, edge): Fraction(0) for edge in graph.edges}
     for paths in _shortest_paths(graph, length):
-        for directed in paths, [path[::-1] for path in paths]:
+        ways = [paths] if graph.is_directed() else [paths, [path[::-1] for path in paths]]
+        for directed in ways:
             choices = Counter(node for node, _ in {step for path in directed for step in pairwise(path)})
             for path in directed:
-                chance = Fraction(1, 2)
+                chance = Fraction(1, len(ways))
                 for node in path[:-1]:
                     chance /= choices[node]
                 for edge in pairwise(path):
-                    scores[key(*edge)] += chance
+                    scores[_key_in(graph, edge)] += chance
     return scores
 
 
@@ -96,4 +102,4 @@ def girvan_newman(graph, weight=None, length=None, scorer=betweenness):
         bar = max(ranks.values()) * (1 - TIE)
         edge = min(edge for edge, rank in ranks.items() if rank >= bar)
         left.remove_edge(*edge)
-        yield edge, scores[edge], list(nx.connected_components(left))
+        yield edge, scores[edge], list(nx.connected_components(left.to_undirected(as_view=True)))

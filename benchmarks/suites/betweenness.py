@@ -22,6 +22,7 @@ def time_graph_tool(network: Network) -> Timed | None:
     """graph-tool is not on PyPI, so GRAPH_TOOL_PYTHON may name another Python that has it."""
     python = os.environ.get("GRAPH_TOOL_PYTHON", sys.executable)
     arrays = {"node_count": network.node_count, "edges": np.column_stack([network.sources, network.targets])}
+    arrays["directed"] = network.directed
     if network.lengths is not None:
         arrays["lengths"] = np.rint(network.lengths * 1000)  # whole numbers, so that it sees the ties too
     with tempfile.TemporaryDirectory() as folder:

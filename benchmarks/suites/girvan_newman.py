@@ -14,13 +14,15 @@ from commdetect import Dendrogram, dendrogram
 _CHECKED_STEPS = 200
 
 
-def follows_igraph(tree: Dendrogram) -> bool:
+def follows_igraph(tree: Dendrogram, steps: int = _CHECKED_STEPS) -> bool:
     """Check evenly spaced removals against igraph's betweenness. Its own order differs, as rounding breaks its ties."""
     whole, edge_count = to_igraph(tree.network), tree.network.edge_count
-    for step in range(0, edge_count, -(-edge_count // _CHECKED_STEPS)):
+    if tree.network.lengths is not None:
+        whole.es["length"] = tree.network.lengths.tolist()
+    for step in range(0, edge_count, -(-edge_count // steps)):
         graph = whole.copy()
         graph.delete_edges(tree.removed[:step].tolist())
-        scores = np.array(graph.edge_betweenness())
+        scores = np.array(graph.edge_betweenness(weights=None if tree.network.lengths is None else "length"))
         top = np.sort(tree.removed[step:])[np.argmax(scores >= scores.max() * (1 - 1e-9))]
         if top != tree.removed[step] or not np.isclose(scores.max(), tree.scores[step], rtol=2e-9):
             return False

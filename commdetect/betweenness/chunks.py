@@ -43,20 +43,23 @@ class Scorer:
     lengths: Array | None
     samples: int
     by_load: bool
+    with_ends: bool
     is_cancelled: bool = False
 
     def __post_init__(self) -> None:
         self._workspaces = PerThread(partial(new_workspace, self.size, self.lengths))
 
     def credits(self, chunk: Chunk) -> Array:
+        """By position; and after those, if `with_ends`, the ends of pairs by stored node."""
         credits = self._attempt(chunk, None)
         while credits is None:
             credits = self._attempt(chunk, lane_rows(self.size.nodes, np.int32, self.size.width))
         return credits
 
     def _attempt(self, chunk: Chunk, powers: Array | None) -> Array | None:
-        credits = np.zeros(chunk.stop - chunk.first)
-        settings = self._workspaces.own(), powers, self.samples, self.by_load, credits, chunk.first
+        size = chunk.stop - chunk.first
+        credits = np.zeros(3 * size if self.with_ends else size)
+        settings = self._workspaces.own(), powers, self.samples, self.by_load, credits, credits[size:], chunk.first
         for first, stop in pairwise(chunk.cuts):
             if not self.is_cancelled and not score_batches(self.blocks, self.batches, first, stop, *settings):
                 return None

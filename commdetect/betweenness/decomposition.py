@@ -1,4 +1,4 @@
-"""A network cut into biconnected blocks, ready to be searched."""
+"""A network cut into biconnected blocks, or with directions into weak components, ready to be searched."""
 
 from functools import cached_property
 
@@ -10,6 +10,7 @@ from commdetect.graph.network import Network
 from commdetect.kernels.paths.batches import batch_blocks, empty_batches, new_candidates
 from commdetect.kernels.paths.blocks import decompose_graph, empty_blocks, new_depth_first
 from commdetect.kernels.paths.links import links_of
+from commdetect.kernels.paths.weak_components import split_components
 from commdetect.kernels.paths.workspace import WorkspaceSize
 from commdetect.kernels.runtime.lanes import MOST_LANES
 
@@ -25,8 +26,11 @@ class Decomposition:
         self.network = network
         self.graph = links_of(network.adjacency, network.sources, network.targets)
         self.depth_first = new_depth_first(network.node_count, network.edge_count)
-        self.blocks = empty_blocks(network.edge_count)
-        decompose_graph(self.graph, self.depth_first, self.blocks)
+        self.blocks = empty_blocks(network.edge_count, network.directed)
+        if network.directed:
+            split_components(self.graph, self.depth_first, self.blocks, 0, network.edge_count)
+        else:
+            decompose_graph(self.graph, self.depth_first, self.blocks)
         self.block_starts = np.flatnonzero(self.blocks.edge_counts)
 
         # Fewer lanes are slower, but keep a thread's memory in bounds on a huge block.
@@ -35,7 +39,7 @@ class Decomposition:
         while size.width > _FEWEST_LANES and size.most_bytes() > _BYTES_A_THREAD:
             size = size._replace(width=size.width // 2)
         self.workspace_size = size
-        self.batches = empty_batches(network.edge_count, size.width)
+        self.batches = empty_batches(max(network.edge_count, network.node_count), size.width)
         self.candidates = new_candidates(size.nodes)
 
     def block_sizes(self) -> tuple[Array, Array]:
@@ -68,3 +72,12 @@ class Decomposition:
         scores = np.empty(len(by_position))
         scores[self.blocks.edges] = by_position
         return scores
+
+    def node_ends(self, by_stored_node: Array) -> Array:
+        """Put into node order the number of pairs that each node of a directed network is an end of."""
+        by_stored_node[2 * self.bridges] = by_stored_node[2 * self.bridges + 1] = 1
+        first_nodes = np.repeat(2 * self.block_starts, self.block_sizes()[1])[:, None]
+        ends = np.zeros(self.network.node_count)
+        nodes = self.graph.tails.reshape(-1, 2)[self.blocks.edges]
+        ends[nodes] = by_stored_node[first_nodes + self.blocks.links.tails.reshape(-1, 2)]
+        return ends

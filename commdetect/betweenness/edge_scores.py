@@ -8,15 +8,16 @@ import numpy as np
 from commdetect.betweenness.chunks import on_cluster, on_threads
 from commdetect.betweenness.currents import current_scores
 from commdetect.betweenness.decomposition import EVERY_ROOT, Decomposition
-from commdetect.betweenness.shortest import path_scores
+from commdetect.betweenness.shortest import PathScores, path_scores
 from commdetect.core.arrays import Array
 from commdetect.core.choices import Measure
 from commdetect.core.errors import UsageError, require_at_least, require_seed
 from commdetect.core.reporting import counted, log
-from commdetect.graph.network import Network, refuse_lengths
+from commdetect.graph.network import Network, refuse_lengths, refuse_signs, without_directions
 from commdetect.kernels.runtime.randomness import random_stream
 
 _BY_ROOTS = Measure.SHORTEST_PATH, Measure.LOAD
+_ROUNDING_NOISE = 1e-12
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,11 @@ class Scoring:
         if self.samples is not None:
             log.info(f"scores are an estimate from {counted(self.samples, 'sampled root')} (seed {self.seed})")
 
+    def network_for(self, network: Network, user: str) -> Network:
+        """The network as this measure can score it."""
+        refuse_signs(network, user)
+        return without_directions(network, "random-walk") if self.measure == Measure.RANDOM_WALK else network
+
     def scores(self, decomposition: Decomposition, draw: int = 0) -> Array:
         """Each edge's score. Each `draw` has its own sample of roots."""
         network = decomposition.network
@@ -56,8 +62,23 @@ class Scoring:
         if self.measure == Measure.RANDOM_WALK:
             refuse_lengths(network, "random-walk")
             return current_scores(decomposition, self.threads)
+        return self._path_scores(decomposition, draw, with_ends=False).edges
+
+    def node_scores(self, decomposition: Decomposition) -> Array:
+        """What passes through a node uses two of its edges, and each pair that ends there uses one."""
+        network = decomposition.network
+        if network.directed:
+            scores, ends = self._path_scores(decomposition, 0, with_ends=True)
+        else:
+            scores, ends = self.scores(decomposition), np.bincount(network.components)[network.components] - 1
+        touching = network.node_totals(scores)
+        passing = (touching - ends) / 2
+        return np.where(passing > _ROUNDING_NOISE * touching, passing, 0.0)
+
+    def _path_scores(self, decomposition: Decomposition, draw: int, with_ends: bool) -> PathScores:
         run = on_threads(self.threads) if self.client is None else on_cluster(self.client)
-        return path_scores(decomposition, self.measure == Measure.LOAD, self.roots, random_stream(self.seed, draw), run)
+        by_load, stream = self.measure == Measure.LOAD, random_stream(self.seed, draw)
+        return path_scores(decomposition, by_load, self.roots, stream, run, with_ends)
 
 
 def _networkx_load(network: Network) -> Array:

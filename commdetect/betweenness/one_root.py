@@ -21,10 +21,11 @@ def credits_from(network: Network, root: Hashable) -> Table:
     if network.lengths is not None:
         lengths, places = integer_lengths(network.lengths, network.node_count)
     distances, _, _ = space = new_space(network.node_count, FAR)
-    settle_from(network.positions[root], network.adjacency, lengths[network.adjacency.edges], space)
+    settle_from(network.positions[root], network.out_adjacency, lengths[network.out_adjacency.edges], space)
     gaps = distances[network.targets] - distances[network.sources]
-    parents = np.where(gaps > 0, network.sources, network.targets)[np.abs(gaps) == lengths]
-    children = np.where(gaps > 0, network.targets, network.sources)[np.abs(gaps) == lengths]
+    is_tight = (gaps if network.directed else np.abs(gaps)) == lengths
+    parents = np.where(gaps > 0, network.sources, network.targets)[is_tight]
+    children = np.where(gaps > 0, network.targets, network.sources)[is_tight]
     order = np.lexsort((children, parents, distances[children]))
     parents, children = parents[order], children[order]
 

@@ -1,7 +1,7 @@
 """Shortest-path betweenness and load."""
 
 from contextlib import closing
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,20 +17,28 @@ _LARGE_BLOCK = 500
 _DENSE = 12  # edges a node; in a denser block, nearby roots are in step already
 
 
-def path_scores(decomposition: Decomposition, by_load: bool, samples: int, stream: Array, run: Runner) -> Array:
-    """Every edge's score, in edge order."""
-    edge_count, sizes = decomposition.network.edge_count, decomposition.block_sizes()[0]
-    by_hops = decomposition.network.lengths is None
+class PathScores(NamedTuple):
+    edges: Array
+    ends: Array  # by node: how many pairs start or stop there; empty unless asked for
+
+
+def path_scores(
+    decomposition: Decomposition, by_load: bool, samples: int, stream: Array, run: Runner, with_ends: bool = False
+) -> PathScores:
+    """Every edge's score, in edge order. Only a directed network can be scored `with_ends`."""
+    network, sizes = decomposition.network, decomposition.block_sizes()[0]
+    edge_count, by_hops = network.edge_count, network.lengths is None
     large = decomposition.block_starts[(sizes >= _LARGE_BLOCK) & (sizes <= min(samples, MOST_NODES)) & by_hops].tolist()
+    large = [] if network.directed else large
     twins = Twins(decomposition, large)
     batch_count = decomposition.batch_roots(0, edge_count, samples, stream, twins.root_weights)
     for block in large:
         _bring_into_step(decomposition, block, batch_count)
-    credits = path_credits(decomposition, 0, edge_count, batch_count, by_load, samples, run)
+    credits, ends = path_credits(decomposition, 0, edge_count, batch_count, by_load, samples, run, with_ends)
     twins.share(credits)
     if by_load:  # the control variate of a sample can overshoot; by hops an edge carries its own pair at least
         np.maximum(credits, 2 * by_hops, out=credits)
-    return decomposition.edge_scores(credits / 2)
+    return PathScores(decomposition.edge_scores(credits / 2), decomposition.node_ends(ends / 2) if with_ends else ends)
 
 
 def _bring_into_step(decomposition: Decomposition, block: int, batch_count: int) -> None:
@@ -44,9 +52,19 @@ def _bring_into_step(decomposition: Decomposition, block: int, batch_count: int)
 
 
 def path_credits(
-    decomposition: Decomposition, first: int, stop: int, batch_count: int, by_load: bool, samples: int, run: Runner
-) -> Array:
-    """The batches' credit, which is twice the score, for the positions from `first` to `stop`. Bridges get none."""
+    decomposition: Decomposition,
+    first: int,
+    stop: int,
+    batch_count: int,
+    by_load: bool,
+    samples: int,
+    run: Runner,
+    with_ends: bool = False,
+) -> tuple[Array, Array]:
+    """The batches' credit, which is twice the score, for the positions from `first` to `stop`. Bridges get none.
+
+    With it come the ends of pairs by stored node, doubled likewise, if they are asked for.
+    """
     chunks = plan_chunks(decomposition, batch_count)
     scorer = Scorer(
         decomposition.blocks,
@@ -55,14 +73,17 @@ def path_credits(
         decomposition.lengths,
         samples,
         by_load,
+        with_ends,
     )
-    credits = np.zeros(stop - first)
+    credits, ends = np.zeros(stop - first), np.zeros(2 * (stop - first) * with_ends)
     results: Any = run(scorer, chunks)
     work = sum(chunk.work for chunk in chunks)
     notice = WaitNotice(work if samples == EVERY_ROOT else 0)
     with progress("Scoring edges", work) as advance, closing(results):
         for chunk, part in zip(chunks, results, strict=True):
-            credits[chunk.first - first : chunk.stop - first] += part
+            start, size = chunk.first - first, chunk.stop - chunk.first
+            credits[start : start + size] += part[:size]
+            ends[2 * start : 2 * (start + size)] += part[size:]
             advance(chunk.work)
             notice.advance(chunk.work)
-    return credits
+    return credits, ends

@@ -14,11 +14,11 @@ from commdetect.core.errors import UsageError, require_at_least
 from commdetect.core.parallel import map_chunks
 from commdetect.core.reporting import log
 from commdetect.core.table import NodeColumn, Table, returns_frame, select_rows
-from commdetect.graph.network import Network
+from commdetect.graph.edge_keys import edge_keys
+from commdetect.graph.network import without_directions
 from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.kernels.graph.ties import common_and_span
 
-_ROUNDING_NOISE = 1e-12
 _TIE_CHUNKS, _LEAST_TIES_A_CHUNK = 256, 2000
 
 
@@ -38,7 +38,7 @@ def edge_betweenness(
     client: Any = None,
     **reading: Unpack[Reading],
 ) -> Table:
-    """Each edge's score, summed over all pairs of nodes, highest first.
+    """Each edge's score, summed over all pairs of nodes (ordered pairs, with directions), highest first.
 
     `measure` is shortest-path, load, random-walk or networkx-load. `top` keeps the first rows, and `normalize` divides
     by the number of pairs. `samples` estimates from that many random roots. `per_node` scores nodes instead, `ties`
@@ -48,6 +48,7 @@ def edge_betweenness(
     network = as_network(graph, **reading)
     scoring = Scoring(Measure(measure), samples, seed, threads, client)
     require_at_least(0, top=top)
+    network = scoring.network_for(network, "betweenness")
     if network.weights is not None and scoring.measure != Measure.RANDOM_WALK:
         raise UsageError("paths go by distance, not strength: drop --weight, or use --measure random-walk")
     if root is not None:
@@ -58,33 +59,29 @@ def edge_betweenness(
         raise UsageError("--ties and networkx-load describe edges; drop them or --per-node")
 
     decomposition = Decomposition(network)
-    scores = scoring.scores(decomposition)
+    scores = scoring.node_scores(decomposition) if per_node else scoring.scores(decomposition)
     scoring.mention_estimate()
-    scores = _node_scores(network, scores) if per_node else scores
     rows = ranked(scores)[0][:top]
     scores = scores[rows]
     if normalize:
         others = network.node_count - per_node
-        scores /= max(others * (others - 1) / 2, 1)
+        scores /= max(others * (others - 1) / (1 if network.directed else 2), 1)
     names: Table = {"node": network.node_column(rows)} if per_node else network.edge_columns(rows)
     if len(rows):
-        leader = " - ".join(
+        leader = (" -> " if network.directed else " - ").join(
             str(network.display_names[cast(NodeColumn, column).positions[0]]) for column in names.values()
         )
         log.info(f"highest {scoring.measure} betweenness: {leader}, with {scores[0]:.6g}")
     return names | {"betweenness": scores} | (_tie_columns(decomposition, rows, threads) if ties else {})
 
 
-def _node_scores(network: Network, edge_scores: Array) -> Array:
-    """What passes through a node uses two of its edges, and each pair that ends there uses one."""
-    touching = network.node_totals(edge_scores)
-    passing = (touching - (np.bincount(network.components)[network.components] - 1)) / 2
-    return np.where(passing > _ROUNDING_NOISE * touching, passing, 0.0)
-
-
 def _tie_columns(decomposition: Decomposition, edges: Array, threads: int | None) -> Table:
     network = decomposition.network
     sources, targets = network.sources[edges], network.targets[edges]
+    if network.directed:
+        network = without_directions(network, "overlap and span")
+        edges = edge_keys(network.sources, network.targets).searchsorted(edge_keys(sources, targets))
+        decomposition = Decomposition(network)
     on_cycles = np.flatnonzero(
         np.isin(edges, decomposition.blocks.edges[decomposition.bridges], invert=True, kind="table")
     )

@@ -142,7 +142,8 @@ def _draw_unused(sheet: Sheet, network: Network, search: _Search, points: Array)
     places, levels = np.full(network.node_count, -1), np.array(search.levels)
     places[search.nodes] = np.arange(len(points))
     ends = places[np.array([network.sources, network.targets])]
-    climbs = np.abs(levels[ends[0]] - levels[ends[1]])
+    climbs = levels[ends[1]] - levels[ends[0]]
+    climbs = climbs if network.directed else np.abs(climbs)
     ends = ends[
         :, (ends >= 0).all(axis=0) & ~np.isclose(climbs, 1 if network.lengths is None else network.lengths, atol=0)
     ]

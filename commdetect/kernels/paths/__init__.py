@@ -2,5 +2,5 @@
 
 `blocks` cuts the graph at its cut nodes, and `batches` picks and groups each block's roots. For one batch, `hops` or
 `lengths` lists the arcs that lie on shortest paths, and `credit` sends flow back along them; `scoring` ties those
-together.
+together. A directed graph takes the same steps, except that `weak_components` makes its blocks.
 """

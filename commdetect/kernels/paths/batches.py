@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from commdetect.core.arrays import Array
-from commdetect.kernels.paths.blocks import Blocks
+from commdetect.kernels.paths.blocks import Blocks, is_directed
 from commdetect.kernels.paths.links import HALF, LOW
 from commdetect.kernels.runtime.jit import kernel, lean, signed
 from commdetect.kernels.runtime.randomness import random_word
@@ -33,9 +33,9 @@ class Candidates(NamedTuple):
     in_ball: Array
 
 
-def empty_batches(edge_count: int, width: int) -> Batches:
-    blocks, starts, roots = np.zeros((3, edge_count + 1), np.uint32)
-    return Batches(blocks, starts, roots, np.zeros(edge_count + 1), width)
+def empty_batches(most_roots: int, width: int) -> Batches:
+    blocks, starts, roots = np.zeros((3, most_roots + 1), np.uint32)
+    return Batches(blocks, starts, roots, np.zeros(most_roots + 1), width)
 
 
 def new_candidates(node_count: int) -> Candidates:
@@ -53,7 +53,7 @@ def batch_blocks(
     count, block = signed(0), first
     while block < stop:
         node_count = blocks.node_counts[block]
-        if node_count > 2:
+        if blocks.edge_counts[block] > 1:
             if samples is not None and node_count > samples:
                 _draw_roots(blocks.weights, block, signed(node_count), samples, stream, candidates.weights)
             else:
@@ -102,14 +102,20 @@ def batch_chosen(blocks: Blocks, block: int, candidates: Candidates, batches: Ba
             queue[queued], in_ball[node] = node, True
             queued += 1
         for index in range(node_count):
-            while index == queued:
-                stored = 2 * block + queue[scanned]
+            while index == queued and scanned < queued:
+                for end in range(1 + is_directed(blocks)):
+                    stored = 2 * block + end * blocks.inward + queue[scanned]
+                    for slot in range(starts[stored], stops[stored]):
+                        neighbour = slots[slot] & LOW
+                        if not in_ball[neighbour]:
+                            queue[queued], in_ball[neighbour] = neighbour, True
+                            queued += 1
                 scanned += 1
-                for slot in range(starts[stored], stops[stored]):
-                    neighbour = slots[slot] & LOW
-                    if not in_ball[neighbour]:
-                        queue[queued], in_ball[neighbour] = neighbour, True
-                        queued += 1
+            if index == queued:  # removals have broken a directed block into pieces, so go on in another
+                while chosen[centre] == 0:
+                    centre += 1
+                queue[queued], in_ball[centre] = centre, True
+                queued += 1
             node = queue[index]
             if chosen[node] != 0:
                 batches.roots[held + taken], batches.weights[held + taken] = node, chosen[node]

@@ -7,6 +7,9 @@ one depth-first search with low points (Hopcroft and Tarjan 1973).
 Each edge gets a *position* in a list where a block's edges are consecutive. A block goes by its first position, b; its
 nodes are numbered from 0 and stored from 2b, which leaves room for any block. A component can thus be decomposed again,
 in the positions that it had, after it loses edges.
+
+With directions a node has two lists: of the arcs that leave it, and `inward` places later, of those that enter it.
+Without, `inward` is 0 and the two are one, so the same searches serve both.
 """
 
 from typing import NamedTuple
@@ -15,7 +18,7 @@ import numpy as np
 
 from commdetect.core.arrays import Array
 from commdetect.kernels.paths.links import HALF, LOW, Links
-from commdetect.kernels.runtime.jit import kernel, lean, signed
+from commdetect.kernels.runtime.jit import inline, kernel, lean, signed
 
 
 class Blocks(NamedTuple):
@@ -25,6 +28,7 @@ class Blocks(NamedTuple):
     edge_counts: Array  # by block
     node_counts: Array  # by block
     edges: Array  # by position: the graph's edge
+    inward: int
 
 
 class DepthFirst(NamedTuple):
@@ -42,12 +46,26 @@ class DepthFirst(NamedTuple):
     visited: Array
 
 
-def empty_blocks(edge_count: int) -> Blocks:
-    starts, stops, tails = np.zeros((3, 2 * edge_count), np.uint32)
-    links = Links(starts, stops, np.zeros(2 * edge_count, np.uint64), tails)
-    return Blocks(
-        links, np.zeros(2 * edge_count), np.zeros(2 * edge_count, np.int32), *np.zeros((3, edge_count), np.uint32)
-    )
+def empty_blocks(edge_count: int, directed: bool) -> Blocks:
+    halves = 2 * edge_count
+    inward = halves if directed else 0
+    starts, stops = np.zeros((2, halves + inward), np.uint32)
+    links = Links(starts, stops, np.zeros(halves, np.uint64), np.zeros(halves, np.uint32))
+    edge_counts, node_counts = np.zeros((2, edge_count), np.uint32)
+    edges = np.arange(edge_count, dtype=np.uint32)
+    return Blocks(links, np.zeros(halves), np.zeros(halves, np.int32), edge_counts, node_counts, edges, inward)
+
+
+@inline
+def is_directed(blocks: Blocks) -> bool:
+    return blocks.inward != 0
+
+
+@inline
+def first_lists(blocks: Blocks, block: int, backward: bool) -> tuple[int, int]:
+    """Where a block's lists start: those that a search follows, against the arcs if `backward`, and the opposite."""
+    turn = blocks.inward if backward else 0
+    return 2 * block + turn, 2 * block + blocks.inward - turn
 
 
 def new_depth_first(node_count: int, edge_count: int) -> DepthFirst:
@@ -119,7 +137,7 @@ def decompose_component(
             behind[parent] += cut_off
             blocks.weights[2 * position] = -cut_off
             blocks.node_counts[position], blocks.edge_counts[position] = node_count, edges_held - edge_marks[node]
-            _copy_edges(graph.tails, numbers, edge_stack, signed(edge_marks[node]), blocks, position)
+            copy_edges(graph.tails, numbers, edge_stack, signed(edge_marks[node]), blocks, position)
             position += blocks.edge_counts[position]
             edges_held = signed(edge_marks[node])
         node = parent
@@ -132,23 +150,24 @@ def decompose_component(
 
 
 @lean
-def _copy_edges(graph_tails: Array, numbers: Array, half_edges: Array, first: int, blocks: Blocks, block: int) -> None:
+def copy_edges(graph_tails: Array, numbers: Array, half_edges: Array, first: int, blocks: Blocks, block: int) -> None:
     """Give a block the edges of `half_edges[first:]`, and sort them into neighbour lists by counting."""
     starts, stops, slots, tails = blocks.links
-    base, edge_count = 2 * block, blocks.edge_counts[block]
+    base, edge_count, inward = 2 * block, blocks.edge_counts[block], blocks.inward
     for node in range(base, base + blocks.node_counts[block]):
-        stops[node] = 0
+        stops[node] = stops[node + inward] = 0
     for index in range(edge_count):
         edge = blocks.edges[block + index] = half_edges[first + index] >> 1
         for end in range(2):
             tail = tails[base + 2 * index + end] = numbers[graph_tails[2 * edge + end]]
-            stops[base + tail] += 1
+            stops[base + end * inward + tail] += 1
     slot = base
-    for node in range(base, base + blocks.node_counts[block]):
-        degree = stops[node]
-        starts[node] = stops[node] = slot
-        slot += degree
+    for end in range(1 + is_directed(blocks)):
+        for node in range(base + end * inward, base + end * inward + blocks.node_counts[block]):
+            degree = stops[node]
+            starts[node] = stops[node] = slot
+            slot += degree
     for half_edge in range(base, base + 2 * edge_count):
-        node = base + tails[half_edge]
+        node = base + (half_edge & 1) * inward + tails[half_edge]
         slots[stops[node]] = np.uint64(half_edge) << HALF | tails[half_edge ^ 1]
         stops[node] += 1

@@ -3,13 +3,13 @@
 from typing import Any
 
 from commdetect.core.arrays import Array
-from commdetect.kernels.paths.blocks import Blocks
+from commdetect.kernels.paths.blocks import Blocks, first_lists
 from commdetect.kernels.paths.credit import send_credit
 from commdetect.kernels.paths.links import HALF, LOW, ONE
 from commdetect.kernels.paths.ratios import send_by_ratio
 from commdetect.kernels.paths.workspace import Workspace, unit_length
 from commdetect.kernels.runtime.jit import flag, lean, signed
-from commdetect.kernels.runtime.lanes import less, load, pick, store, where
+from commdetect.kernels.runtime.lanes import filled, less, load, pick, store, total, where
 
 
 @lean
@@ -39,6 +39,7 @@ def send_scaled_demand(
     blocks: Blocks,
     block: int,
     roots: Array,
+    backward: bool,
     root_weights: Any,
     workspace: Workspace,
     powers: Array | None,
@@ -66,7 +67,21 @@ def send_scaled_demand(
     else:
         send_credit(arcs, tails, path_counts, workspace.deltas, credits, first_position)
     # A path of one hop has no slope to scale along, so its ends share it equally.
+    ahead = first_lists(blocks, block, backward)[0]
     for lane in range(len(roots) if unit else 0):
-        for slot in range(starts[2 * block + roots[lane]], stops[2 * block + roots[lane]]):
+        for slot in range(starts[ahead + roots[lane]], stops[ahead + roots[lane]]):
             position, neighbour = signed(slots[slot] >> HALF >> ONE), signed(slots[slot] & LOW)
             credits[position - first_position] += pick(root_weights, lane) * blocks.weights[2 * block + neighbour]
+
+
+@lean
+def count_ends(roots: Array, root_weights: Any, workspace: Workspace, at_roots: bool, ends: Array) -> None:
+    """Add to `ends` the pairs that the last search joined: at each node reached, and if asked at their roots too."""
+    one = filled(workspace.path_counts, 1.0)
+    reached = 0.0 - one  # a root makes no pair with itself
+    for node in range(len(ends)):
+        is_reached = where(workspace.search.unseen[node], 0.0, one)
+        ends[node] += total(is_reached * root_weights)
+        reached = reached + is_reached
+    for lane in range(len(roots)):
+        ends[roots[lane]] += pick(root_weights, lane) * (pick(reached, lane) * at_roots - 1)

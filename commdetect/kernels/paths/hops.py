@@ -10,31 +10,38 @@ head starts give the same answer; with each root's distance from the bulk of the
 import numpy as np
 
 from commdetect.core.arrays import Array
-from commdetect.kernels.paths.blocks import Blocks
+from commdetect.kernels.paths.blocks import Blocks, first_lists, is_directed
 from commdetect.kernels.paths.links import HALF, HIGH, LOW, ONE, REVERSED, ZERO
 from commdetect.kernels.paths.workspace import Search
 from commdetect.kernels.runtime.bits import lowest_bit
 from commdetect.kernels.runtime.jit import lean, signed
 from commdetect.kernels.runtime.lanes import RUN, equal, filled, load, store, store_run, where
 
+FAR_HOPS = 1 << 29
+"""The distance of a node that no directed path reaches."""
+
 
 @lean
 def search_by_hops(
-    blocks: Blocks, block: int, roots: Array, head_starts: Array, search: Search, with_distances: bool
+    blocks: Blocks, block: int, roots: Array, head_starts: Array, search: Search, with_distances: bool, backward: bool
 ) -> int:
     """Fill `search.arcs`, and `search.distances` if asked. Returns the number of arcs."""
     starts, stops, slots, tails = blocks.links
     arcs, distances, unseen, fresh, frontier, waiting = search
-    base, node_count = 2 * block, signed(blocks.node_counts[block])
+    ahead, behind = first_lists(blocks, block, backward)
+    node_count = signed(blocks.node_counts[block])
     for node in range(node_count):
         unseen[node] = (1 << len(roots)) - 1
         waiting[node] = node
+    for node in range(node_count if with_distances and is_directed(blocks) else 0):
+        store(distances, node, FAR_HOPS)
     level, lane_head_starts = signed(-head_starts[roots[0]]), filled(distances, 0)
     for lane in range(len(roots)):
         level = -head_starts[roots[lane]] if -head_starts[roots[lane]] < level else level
         lane_head_starts = where(1 << lane, head_starts[roots[lane]], lane_head_starts)
 
-    frontier_size, waiting_size, waiting_slots = 0, node_count, 2 * signed(blocks.edge_counts[block])
+    frontier_size, waiting_size = 0, node_count
+    waiting_slots = (2 - is_directed(blocks)) * signed(blocks.edge_counts[block])
     arc_count, unstarted = 0, np.uint64((1 << len(roots)) - 1)
     while frontier_size or unstarted:
         starting = unstarted & equal(lane_head_starts, -level)
@@ -48,19 +55,18 @@ def search_by_hops(
         frontier_slots = 0
         for index in range(frontier_size):
             node = frontier[index]
-            degree = signed(stops[base + node] - starts[base + node])
             unseen[node] ^= fresh[node]
-            frontier_slots += degree
-            waiting_slots -= degree * (unseen[node] == 0)
+            frontier_slots += signed(stops[ahead + node] - starts[ahead + node])
+            waiting_slots -= signed(stops[behind + node] - starts[behind + node]) * (unseen[node] == 0)
             if with_distances:
                 store(distances, node, where(fresh[node], lane_head_starts + level, load(distances, node)))
 
         level_start = arc_count
         if frontier_slots <= waiting_slots:
-            nodes, size, own_lanes, other_lanes, turn = frontier, frontier_size, fresh, unseen, ZERO
+            nodes, size, own_lanes, other_lanes, turn, base = frontier, frontier_size, fresh, unseen, ZERO, ahead
         else:
             waiting_size = _still_waiting(waiting, waiting_size, unseen)
-            nodes, size, own_lanes, other_lanes, turn = waiting, waiting_size, unseen, fresh, REVERSED
+            nodes, size, own_lanes, other_lanes, turn, base = waiting, waiting_size, unseen, fresh, REVERSED, behind
         # List the nodes' slots several at a time, so that a low degree takes no loop; then keep those that lanes cross.
         listed = arc_count
         for index in range(size):

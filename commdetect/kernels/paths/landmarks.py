@@ -42,7 +42,7 @@ def order_by_coordinates(coordinates: Array, roots: Array, width: int) -> Array:
 @kernel
 def _embed(blocks: Blocks, block: int, landmarks: Array, search: Search, coordinates: Array) -> None:
     head_starts = blocks.head_starts[2 * block :]
-    search_by_hops(blocks, block, landmarks, head_starts, search, flag(True))
+    search_by_hops(blocks, block, landmarks, head_starts, search, flag(True), flag(False))
     for node in range(blocks.node_counts[block]):
         store(coordinates, node, load(search.distances, node))
         mean = total(load(coordinates, node)) / _LANDMARKS

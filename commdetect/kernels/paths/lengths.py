@@ -8,7 +8,7 @@ the nearer part of those waiting. A second pass of the same kind lists the tight
 import numpy as np
 
 from commdetect.core.arrays import Array
-from commdetect.kernels.paths.blocks import Blocks
+from commdetect.kernels.paths.blocks import Blocks, first_lists
 from commdetect.kernels.paths.links import FAR, HALF, HIGH, LOW, ONE, REVERSED
 from commdetect.kernels.paths.workspace import Measured, Search
 from commdetect.kernels.runtime.jit import inline, lean
@@ -19,9 +19,12 @@ _REACH = 0.4
 
 
 @lean
-def search_by_length(blocks: Blocks, block: int, roots: Array, search: Search, measured: Measured) -> int:
+def search_by_length(
+    blocks: Blocks, block: int, roots: Array, search: Search, measured: Measured, backward: bool
+) -> int:
     """Fill `search.arcs` and `search.distances`. Returns the number of arcs."""
-    _find_distances(blocks, block, roots, search, measured)
+    ahead, behind = first_lists(blocks, block, backward)
+    _find_distances(blocks, block, ahead, roots, search, measured)
     starts, stops, slots, tails = blocks.links
     arcs, distances, unseen, _, frontier, waiting = search
     lengths, keys, tight = measured
@@ -39,18 +42,19 @@ def search_by_length(blocks: Blocks, block: int, roots: Array, search: Search, m
         frontier_size, waiting_size = _take_nearer(waiting, waiting_size, keys, frontier)
         for index in range(frontier_size):
             node = frontier[index]
-            first, stop, keys[node] = starts[2 * block + node], stops[2 * block + node], FAR
+            first, stop, keys[node] = starts[behind + node], stops[behind + node], FAR
             ready = unseen[node] & less(load(distances, node), FAR)
             for slot in range(first, stop):
                 word = slots[slot]
                 ready &= ~np.uint64(tight[(word >> HALF ^ ONE) - base] & unseen[word & LOW])
             unseen[node] ^= ready
             for slot in range(first, stop):
-                word, neighbour = slots[slot], slots[slot] & LOW
+                word = slots[slot]
                 crossing = tight[(word >> HALF ^ ONE) - base] & ready
                 arcs[arc_count] = (word & HIGH ^ REVERSED) | crossing
                 arc_count += crossing != 0
-                onward = tight[(word >> HALF) - base] & ready
+            for slot in range(starts[ahead + node], stops[ahead + node]):
+                neighbour, onward = slots[slot] & LOW, tight[(slots[slot] >> HALF) - base] & ready
                 if onward:
                     key = smallest(where(onward, load(distances, neighbour), FAR))
                     waiting_size = _wait(waiting, waiting_size, keys, neighbour, key)
@@ -58,7 +62,7 @@ def search_by_length(blocks: Blocks, block: int, roots: Array, search: Search, m
 
 
 @lean
-def _find_distances(blocks: Blocks, block: int, roots: Array, search: Search, measured: Measured) -> None:
+def _find_distances(blocks: Blocks, block: int, ahead: int, roots: Array, search: Search, measured: Measured) -> None:
     starts, stops, slots, _ = blocks.links
     distances, frontier, waiting, keys = search.distances, search.frontier, search.waiting, measured.keys
     for node in range(blocks.node_counts[block]):
@@ -71,7 +75,7 @@ def _find_distances(blocks: Blocks, block: int, roots: Array, search: Search, me
         for index in range(frontier_size):
             node = frontier[index]
             here, keys[node] = load(distances, node), FAR
-            for slot in range(starts[2 * block + node], stops[2 * block + node]):
+            for slot in range(starts[ahead + node], stops[ahead + node]):
                 neighbour, position = slots[slot] & LOW, slots[slot] >> HALF >> ONE
                 offered, known = here + measured.lengths[blocks.edges[position]], load(distances, neighbour)
                 better = less(offered, known)

@@ -1,7 +1,8 @@
 """Neighbour lists from which edges can be taken, and the words that they and the searches are made of.
 
-Edge e has the half-edges 2e and 2e + 1, one leaving each end. A word holds a half-edge in its upper 32 bits. Below
-that, a slot of a neighbour list holds the neighbour, and an arc holds the mask of the lanes that cross the half-edge.
+Edge e has the half-edges 2e and 2e + 1, one leaving its source and one its target. A word holds a half-edge in its
+upper 32 bits. Below that, a slot of a neighbour list holds the neighbour, and an arc holds the mask of the lanes that
+cross the half-edge.
 """
 
 from typing import NamedTuple
@@ -41,10 +42,10 @@ def links_of(adjacency: Adjacency, sources: Array, targets: Array) -> Links:
 
 
 @lean
-def unlink(links: Links, first_node: int, edge: int) -> None:
-    """Take out an edge whose ends are numbered from `first_node`. The other slots keep their order."""
+def unlink(links: Links, first_source: int, first_target: int, edge: int) -> None:
+    """Take out an edge whose ends' lists are numbered from these. The other slots keep their order."""
     for half_edge in range(2 * edge, 2 * edge + 2):
-        node = first_node + links.tails[half_edge]
+        node = (first_target if half_edge & 1 else first_source) + links.tails[half_edge]
         slot = signed(links.starts[node])
         word, links.starts[node] = links.slots[slot], slot + 1
         while signed(word >> HALF) != half_edge:

@@ -7,6 +7,8 @@ Each turn sets up one *job*, a list of batches whose credits are then posted to 
   other component, all of which discovered by one node, so each needs a single root of negative weight.
 - RESCORE, from nothing: at the start, against rounding, after an overflow, and after every removal when sampling.
 
+With directions every removal is a REROUTE, and a block that has fallen apart is split when it next goes stale.
+
 A large job is handed to the caller, whose threads fill one row of credits for each of its fixed chunks.
 """
 
@@ -17,14 +19,22 @@ import numpy as np
 from commdetect.core.arrays import Array
 from commdetect.kernels.graph.tournament import ABSENT, enter
 from commdetect.kernels.paths.batches import Batches, Candidates, batch_blocks, batch_chosen
-from commdetect.kernels.paths.blocks import Blocks, DepthFirst, decompose_component
+from commdetect.kernels.paths.blocks import Blocks, DepthFirst, decompose_component, is_directed
 from commdetect.kernels.paths.links import Links, unlink
 from commdetect.kernels.paths.scoring import score_batch
+from commdetect.kernels.paths.weak_components import split_components
 from commdetect.kernels.paths.workspace import Measured, Workspace
 from commdetect.kernels.removal.ledger import Ledger, post_credits, top_edge
-from commdetect.kernels.removal.reroute import Pivot, add_new_routes, choose_sides, search_from_ends, take_old_routes
+from commdetect.kernels.removal.reroute import (
+    Pivot,
+    add_new_routes,
+    choose_sides,
+    moved_length,
+    search_from_ends,
+    take_old_routes,
+)
 from commdetect.kernels.removal.stars import shrink_star
-from commdetect.kernels.runtime.jit import kernel, lean, signed
+from commdetect.kernels.runtime.jit import inline, kernel, lean, signed
 
 RESCORE, REROUTE, DETACH = range(3)
 
@@ -58,7 +68,7 @@ class Removal(NamedTuple):
     removed: Array  # by step: the edge
     removed_scores: Array
     is_hub: Array  # by node: its component is known to be a star round it
-    is_weighted: bool
+    has_even_stars: bool  # all of a star's edges tie, as they do without weights and directions
     stream: Array
 
 
@@ -104,20 +114,21 @@ def _fill_chunks(work: Work, workspace: Workspace, thread: int, thread_count: in
     for chunk in range(thread, job.chunk_count, thread_count):
         credits = work.credits[chunk]
         moved = credits[job.stop - job.first :]
-        for index in range(_row_length(job, blocks.node_counts)):
+        for index in range(_row_length(job, blocks)):
             credits[index] = 0.0
         for batch in range(chunk, job.batch_count, job.chunk_count):
             if job.kind == REROUTE:
                 fits = add_new_routes(blocks, batches, batch, work.pivot, workspace, credits, moved)
             else:
-                fits = score_batch(blocks, batches, batch, workspace, None, work.samples, None, credits, job.first)
+                samples, no_ends = work.samples, credits[:0]
+                fits = score_batch(blocks, batches, batch, workspace, None, samples, None, credits, no_ends, job.first)
             if not fits:
                 job.overflowed = True
 
 
-@lean
-def _row_length(job: np.record, node_counts: Array) -> int:
-    return job.stop - job.first + (node_counts[job.first] if job.kind == REROUTE else 0)
+@inline
+def _row_length(job: np.record, blocks: Blocks) -> int:
+    return job.stop - job.first + (moved_length(blocks, job.first) if job.kind == REROUTE else 0)
 
 
 @lean
@@ -127,7 +138,7 @@ def _post_job(ledger: Ledger, work: Work) -> None:
         return
     for chunk in range(1, job.chunk_count):
         more = work.credits[chunk]
-        for index in range(_row_length(job, work.blocks.node_counts)):
+        for index in range(_row_length(job, work.blocks)):
             credits[index] += more[index]
     if job.kind == REROUTE:
         take_old_routes(work.blocks, job.first, work.pivot, credits, credits[job.stop - job.first :])
@@ -148,14 +159,14 @@ def _next_job(removal: Removal, work: Work) -> None:
         job.step += 1
         ledger.scores[edge] = ABSENT
         enter(ledger.contenders, edge, ABSENT)
-        unlink(removal.graph, signed(0), edge)
-        unlink(blocks.links, 2 * block, position)
-        if not removal.is_weighted and shrink_star(removal.graph, ledger, removal.is_hub, edge):
+        unlink(removal.graph, signed(0), signed(0), edge)
+        unlink(blocks.links, 2 * block, 2 * block + blocks.inward, position)
+        if removal.has_even_stars and shrink_star(removal.graph, ledger, removal.is_hub, edge):
             job.kind, job.stop = DETACH, job.first
         elif work.samples is not None:
             _decompose_ends(removal, blocks, edge, job)
         elif blocks.node_counts[block] > 2 and search_from_ends(blocks, block, position, work.pivot):
-            length = _length(work.pivot.workspace.measured, edge)
+            length = _length(work.pivot.sides[0].measured, edge)
             if choose_sides(blocks, block, position, length, work.pivot, removal.candidates.weights):
                 job.kind = REROUTE
                 job.batch_count = batch_chosen(blocks, block, removal.candidates, work.batches, signed(0))
@@ -183,8 +194,14 @@ def _length(measured: Measured | None, edge: int) -> int:
 def _decompose_ends(removal: Removal, blocks: Blocks, edge: int, job: np.record) -> tuple[int, int, int]:
     """Decompose again the component of each end of `edge`, from that end, and make those positions the job's.
 
-    Returns where the second component starts, and the number of nodes in each.
+    Returns where the second component starts, and the number of nodes in each. A directed block is split into all
+    its weak components instead.
     """
+    if is_directed(blocks):
+        job.stop = split_components(removal.graph, removal.depth_first, blocks, job.first, job.stop)
+        for position in range(job.first, job.stop):
+            removal.staleness[position] = 0
+        return job.stop, 0, 0
     depth_first, second_end = removal.depth_first, removal.graph.tails[2 * edge + 1]
     job.first = job.stop = removal.regions[job.first]
     middle = first_size = size = 0

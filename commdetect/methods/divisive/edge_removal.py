@@ -31,12 +31,13 @@ class EdgeRemoval:
             min(threads_that_fit(scoring.threads, size.most_bytes()), MOST_CHUNKS),
         )
         self.workspaces = [new_workspace(size, decomposition.lengths) for _ in range(self.threads)]
-        pivot_workspace = new_workspace(size._replace(width=PIVOT_WIDTH), decomposition.lengths)
-        pivot = Pivot(
-            pivot_workspace, np.empty(size.nodes + 1, np.uint32), np.empty(size.nodes, np.int32), np.zeros(1, PIVOT)
-        )
+        sides = [
+            new_workspace(size._replace(width=PIVOT_WIDTH), decomposition.lengths) for _ in range(1 + network.directed)
+        ]
+        targets, head_starts = np.empty(size.nodes + 1, np.uint32), np.empty(size.nodes, np.int32)
+        pivot = Pivot((sides[0], sides[-1]), np.zeros(2, np.int64), targets, head_starts, np.zeros(1, PIVOT))
         samples = scoring.roots if size.nodes > scoring.roots else None
-        credits = np.empty((MOST_CHUNKS, edge_count + size.nodes))
+        credits = np.empty((MOST_CHUNKS, edge_count + len(sides) * size.nodes))
         self.work = Work(np.zeros(1, JOB), decomposition.blocks, decomposition.batches, pivot, credits, samples)
         self.job = self.work.job[0]
 
@@ -54,7 +55,7 @@ class EdgeRemoval:
             removed=np.empty(edge_count, np.int64),
             removed_scores=np.empty(edge_count),
             is_hub=np.zeros(network.node_count, bool),
-            is_weighted=network.weights is not None,
+            has_even_stars=network.weights is None and not network.directed,
             stream=random_stream(scoring.seed, 0),
         )
 
@@ -101,6 +102,8 @@ class EdgeRemoval:
         first, stop = int(self.job["first"]), int(self.job["stop"])
         samples = self.work.samples or EVERY_ROOT
         batch_count = self.decomposition.batch_roots(first, stop, samples, self.state.stream)
-        credits = path_credits(self.decomposition, first, stop, batch_count, False, samples, on_threads(self.threads))
+        credits, _ = path_credits(
+            self.decomposition, first, stop, batch_count, False, samples, on_threads(self.threads)
+        )
         self.work.credits[0, : stop - first] = credits
         self.job["kind"], self.job["chunk_count"], self.job["overflowed"] = RESCORE, 1, False

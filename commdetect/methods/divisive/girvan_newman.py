@@ -12,7 +12,7 @@ from commdetect.betweenness.decomposition import Decomposition
 from commdetect.betweenness.edge_scores import Scoring
 from commdetect.core.arrays import Array
 from commdetect.core.reporting import LONG_WAIT_SECONDS, log, progress, rough_duration
-from commdetect.graph.network import Network
+from commdetect.graph.network import Network, refuse_signs
 from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.methods.divisive.edge_removal import EdgeRemoval
 from commdetect.methods.divisive.forecast import Forecast
@@ -73,6 +73,7 @@ def _divide(network: Network, scoring: Scoring, is_enough: Callable[[Dendrogram]
     def tree_of(removed: Array, scores: Array) -> Dendrogram:
         return Dendrogram(network, removed, scores, parameters=scoring.parameters())
 
+    refuse_signs(network, "girvan-newman")
     tree = tree_of(np.zeros(0, np.int64), np.zeros(0))
     if not network.edge_count or (is_enough and is_enough(tree)):
         return tree

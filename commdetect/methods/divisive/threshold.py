@@ -61,6 +61,7 @@ def _divide(
     network: Network, method: str, scoring: Scoring, threshold: str | float, rounds: int | str
 ) -> ThresholdPartition:
     threshold, rounds = _checked(threshold, rounds)
+    network = scoring.network_for(network, method)
     parameters = {"measure": scoring.measure.value, "threshold": threshold, "rounds": rounds, **scoring.parameters()}
     best = None
     for cut in _cuts(network, scoring, threshold):
@@ -74,7 +75,7 @@ def _divide(
                 break  # modularity cannot exceed the share of weight that is left inside
     cut = cut if best is None else best[0]
     scoring.mention_estimate()
-    _mention(method, cut)
+    _mention(method, cut, network.edge_word)
     return ThresholdPartition(network, network.keep_edges(~cut.removed).components, method, parameters, cut=cut)
 
 
@@ -141,11 +142,13 @@ def _limit(network: Network, scores: Array, threshold: str | float) -> float:
     return float(scores[order[:step]].min(initial=inf))
 
 
-def _mention(method: str, cut: Cut) -> None:
+def _mention(method: str, cut: Cut, edge_word: str) -> None:
     scores, gone = cut.scores, int(cut.removed.sum())
-    removal = f"{method}: removed {gone:,} of {counted(len(scores), 'edge')}"
+    removal = f"{method}: removed {gone:,} of {counted(len(scores), edge_word)}"
     if cut.rounds == 1 and gone == len(scores) and scores.min() >= scores.max() * (1 - TIE_TOLERANCE):
-        log.warning(f"{removal}: all scores tie at {scores[0]:.6g}, so every edge goes and each node is left alone")
+        log.warning(
+            f"{removal}: all scores tie at {scores[0]:.6g}, so every {edge_word} goes and each node is left alone"
+        )
     elif cut.rounds == 1 and gone:
         log.info(f"{removal}, those scoring {cut.threshold:.6g} or more")
     else:
