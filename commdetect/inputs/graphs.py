@@ -83,6 +83,8 @@ def as_network(graph: Graph, *, strip_ids: bool = False, **reading: Unpack[Readi
     It may be a path, a networkx or igraph graph, a DataFrame of edges, a square SciPy or NumPy matrix, or pairs of
     nodes. A `Network` keeps the values that it was loaded with.
     """
+    if isinstance(graph, Network) and not reading:
+        return graph
     rest: Any = dict(reading)
     tables, label, only = (rest.pop(keyword, None) for keyword in ("nodes", "label", "only"))
     network = _built(graph, rest)

@@ -124,17 +124,18 @@ def add_terms(level: Level, totals: Array, label: int, node: int, sign: int) -> 
 
 
 @inline
-def set_penalties(level: Level, node: int, resolution: float, penalties: Array) -> None:
-    """What the node pays for each unit of a community's total in each term."""
+def set_penalties(level: Level, node: int, resolution: float, penalties: Array) -> float:
+    """What the node pays for each unit of a community's total in each term. The first is returned, for a register."""
     terms = len(level.divisors)
     for term in range(terms):
         penalties[terms - 1 - term] = resolution * (level.node_weights[node * terms + term] / level.divisors[term])
+    return penalties[0]
 
 
 @inline
-def penalty_in(level: Level, penalties: Array, totals: Array, label: int) -> float:
+def penalty_in(level: Level, first: float, penalties: Array, totals: Array, label: int) -> float:
     terms = len(level.divisors)
-    penalty = penalties[0] * totals[label * terms]
+    penalty = first * totals[label * terms]
     for term in range(1, terms):
         penalty += penalties[term] * totals[label * terms + term]
     return penalty

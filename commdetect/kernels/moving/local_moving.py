@@ -121,8 +121,8 @@ def _sweep(level: Level, moving: _Moving, order: Array, resolution: float, strea
         home = labels[node]
         count = tally_neighbours(level, node, labels, tally, touched, 0)
         add_terms(level, totals, home, node, -1)
-        set_penalties(level, node, resolution, penalties)
-        penalty = penalty_in(level, penalties, totals, home)
+        first = set_penalties(level, node, resolution, penalties)
+        penalty = penalty_in(level, first, penalties, totals, home)
         least_gain = LEAST_GAIN * (level.strengths[node] + abs(penalty))
         staying = tally[home] - penalty
         tally[home] = -level.strengths[node] - 1 if has_signs(level) else 0  # so that it is no rival to itself
@@ -134,7 +134,7 @@ def _sweep(level: Level, moving: _Moving, order: Array, resolution: float, strea
         )
         for index in range(count):
             label = touched[index]
-            score = tally[label] - penalty_in(level, penalties, totals, label) + jitter * _scrambled(label, salt)
+            score = tally[label] - penalty_in(level, first, penalties, totals, label) + jitter * _scrambled(label, salt)
             tally[label] = 0
             runner_up = max(runner_up, min(score, best_score))
             best = label if score > best_score else best

@@ -42,14 +42,14 @@ def _refine(
         node = communities.members[position]
         if is_joined[node]:
             continue
-        set_penalties(level, node, resolution, penalties)
+        penalty = set_penalties(level, node, resolution, penalties)
         count = tally_neighbours(level, node, pieces, tally, touched, 0)
         community = communities.labels[node]
         best, best_score = node, LEAST_GAIN * level.strengths[node]
         for index in range(count):
             piece = touched[index]
             # Another thread may be changing the pieces of other communities, but those score 0 whatever is read.
-            score = tally[piece] - penalty_in(level, penalties, totals, piece)
+            score = tally[piece] - penalty_in(level, penalty, penalties, totals, piece)
             score = score if communities.labels[piece] == community else 0.0
             tally[piece] = 0
             best = piece if score > best_score else best

@@ -12,7 +12,7 @@ import numpy as np
 from commdetect.core.arrays import Array
 from commdetect.graph.network import refuse_lengths, refuse_signs, without_directions
 from commdetect.inputs.graphs import Graph, Reading, as_network
-from commdetect.kernels.moving.levels import Level, visiting_order
+from commdetect.kernels.moving.levels import Level, base_level, visiting_order
 from commdetect.kernels.moving.local_moving import move_nodes
 from commdetect.kernels.moving.splitting import connected_parts
 from commdetect.methods.ensemble import Ensemble, Run
@@ -38,7 +38,8 @@ def label_propagation(
     network = as_network(graph, **reading)
     refuse_lengths(network, "label-propagation")
     refuse_signs(network, "label-propagation")
-    level = Modularity(without_directions(network, "label-propagation").derived(sides=None)).level()
+    plain = without_directions(network, "label-propagation")
+    level = base_level(plain.adjacency, plain.weights)
     objective, ensemble = Modularity(network), Ensemble(network, seed, threads)
     runs = trials_of("label-propagation", partial(_propagate, level), network, trials, ensemble)
     best = best_of(runs, objective).recording({"trials": int(trials), "seed": ensemble.seed})
