@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from commdetect.methods.divisive.girvan_newman import girvan_newman as girvan_newman
     from commdetect.methods.divisive.threshold import aeb_cd as aeb_cd
     from commdetect.methods.divisive.threshold import alcde as alcde
+    from commdetect.methods.flow.infomap import infomap as infomap
     from commdetect.methods.flow.mcl import mcl as mcl
     from commdetect.methods.multilevel.label_propagation import label_propagation as label_propagation
     from commdetect.methods.multilevel.leiden import leiden as leiden

@@ -87,13 +87,14 @@ _MULTILEVEL = (
     ),
     Setting("fixed", bool, False, "Keep the nodes of --initial where they are, and place only new ones."),
 )
+_HIERARCHY = Detail(
+    "hierarchy",
+    "Also write the communities within the communities: a table, .nwk or a picture.",
+    TABLE_FILES + NEWICK_FILES + PICTURE_FILES,
+)
 _MULTILEVEL_DETAILS = (
     Detail("scan", "Also write a row for each of many resolutions, or a picture.", TABLE_FILES + PICTURE_FILES),
-    Detail(
-        "hierarchy",
-        "Also write the communities within the communities: a table, .nwk or a picture.",
-        TABLE_FILES + NEWICK_FILES + PICTURE_FILES,
-    ),
+    _HIERARCHY,
     Detail("stability", "With --trials, also write how firmly each node stays with its community."),
 )
 _THRESHOLDS = (
@@ -163,6 +164,15 @@ _ENTRIES = [
         "Let each node adopt its neighbours' commonest label until none would change.",
         "network.tsv --trials 10 -o communities.csv",
         (TRIALS,),
+    ),
+    Method(
+        "infomap",
+        "flow.infomap",
+        "Find the communities that describe a random walk most briefly, by the map equation.",
+        "citations.tsv --directed --trials 10 --hierarchy levels.csv -o communities.csv",
+        (TRIALS, Setting("markov_time", float, 1.0, "Above 1 favours larger communities, below 1 smaller ones.")),
+        (_HIERARCHY._replace(help="Also write the levels of the multilevel equation: a table, .nwk or a picture."),),
+        is_compared_by_default=False,
     ),
     Method(
         "mcl",

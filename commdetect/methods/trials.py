@@ -35,26 +35,37 @@ def trials_of(
 
 
 def best_of(partitions: Iterable[Partition], objective: Objective, quietly: bool = False) -> Partition:
-    """The first of the highest score.
+    """The first of the highest score."""
+    return best_by(partitions, objective.name, lambda partition: partition.score(objective), quietly=quietly)
+
+
+def best_by(
+    partitions: Iterable[Partition],
+    name: str,
+    measure: Callable[[Partition], float],
+    lowest: bool = False,
+    quietly: bool = False,
+) -> Partition:
+    """The first whose `measure` is the highest, or the `lowest`. A single trial is not measured.
 
     Each trial is compared with the one before, which estimates the mean over all pairs without keeping them all.
     """
-    others = iter(partitions)
+    others, sign = iter(partitions), -1 if lowest else 1
     best = previous = next(others)
     scores: list[float] = []
     similarities = []
     for partition in others:
         if not scores:
-            scores.append(highest := best.score(objective))
-        scores.append(partition.score(objective))
+            scores.append(record := measure(best))
+        scores.append(measure(partition))
         similarities.append(agreement(previous.labels, partition.labels).nmi)
-        if scores[-1] > highest + TIE_TOLERANCE * abs(highest):
-            best, highest = partition, scores[-1]
+        if sign * (scores[-1] - record) > TIE_TOLERANCE * abs(record):
+            best, record = partition, scores[-1]
         previous = partition
-    if scores and objective.network.edge_count and not quietly:
-        reached = sum(score >= highest - TIE_TOLERANCE * abs(highest) for score in scores)
+    if scores and best.network.edge_count and not quietly:
+        reached = sum(sign * (record - score) <= TIE_TOLERANCE * abs(record) for score in scores)
         log.info(
-            f"{best.method}: {len(scores):,} trials gave {objective.name} {min(scores):z.4f} to {highest:z.4f} and "
+            f"{best.method}: {len(scores):,} trials gave {name} {min(scores):z.4f} to {max(scores):z.4f} and "
             f"{reached:,} reached the best; their agreement (mean NMI) was {fmean(similarities):.3f}, "
             "where 1 is perfectly stable"
         )

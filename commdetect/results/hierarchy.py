@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from commdetect.core.arrays import Array, offsets_of
-from commdetect.core.reporting import counted
+from commdetect.core.reporting import counted, log
 from commdetect.core.table import Table, to_frame
 from commdetect.results.partition import Partition
 
@@ -32,13 +32,16 @@ class Hierarchy:
     """`levels` runs from the coarsest partition to the finest. Each community lies within one of the level before."""
 
     levels: Sequence[Partition]
+    codelength: float | None = None
+    """In bits, if the levels minimise the multilevel map equation."""
 
     def __repr__(self) -> str:
         return f"<Hierarchy of {self.summary()}>"
 
     def summary(self) -> str:
         counts = ", ".join(f"{len(level):,}" for level in self.levels)
-        return f"{counted(len(self.levels), 'level')}, with {counts} communities"
+        bits = "" if self.codelength is None else f", codelength {self.codelength:.4f} bits"
+        return f"{counted(len(self.levels), 'level')}, with {counts} communities{bits}"
 
     def order(self) -> Array:
         """The nodes, so that those of any community are together."""
@@ -63,3 +66,10 @@ class Hierarchy:
         for height in range(len(tiers) - 1):
             parents[starts[height] + tiers[height]] = starts[height + 1] + tiers[height + 1]
         return Tree(nodes, np.arange(starts[-1] - 1), parents, np.repeat(np.arange(len(counts)), counts))
+
+
+def reported_hierarchy(levels: list[Partition], codelength: float | None = None) -> Hierarchy:
+    """There is always a second level, so that a script can rely on its column."""
+    hierarchy = Hierarchy(levels if len(levels) > 1 else levels * 2, codelength)
+    log.info(f"hierarchy: {hierarchy.summary()}" + "; no community was divided" * (len(levels) == 1))
+    return hierarchy

@@ -33,6 +33,8 @@ class Partition(Communities):
     parameters: Mapping[str, Any] = field(default_factory=dict)
     details: Mapping[str, Callable[[], Any]] = field(default_factory=dict, kw_only=True)
     names: Sequence[Any] | None = field(default=None, kw_only=True)
+    codelength: float | None = field(default=None, kw_only=True)
+    """The bits for each step of a random walk, if the method minimised the map equation."""
 
     def __post_init__(self) -> None:
         labels = indices(self.labels, "labels")
@@ -107,10 +109,12 @@ class Partition(Communities):
         """Modularity at resolution 1, with the network's weights if it has any; NaN without edges."""
         return self.score(Modularity(self.network))
 
-    def recording(self, parameters: Mapping[str, Any], **details: Callable[[], Any]) -> "Partition":
+    def recording(
+        self, parameters: Mapping[str, Any], codelength: float | None = None, **details: Callable[[], Any]
+    ) -> "Partition":
         """The same partition, with the parameters that made it and its details."""
         recorded = copy(self)
-        vars(recorded).update(parameters=parameters, details=details)
+        vars(recorded).update(parameters=parameters, codelength=codelength, details=details)
         return recorded
 
     def community_network(self) -> Network:
@@ -124,6 +128,8 @@ class Partition(Communities):
             count += f" by CPM at resolution {self.parameters.get('resolution', nan):g}"
         if not self.network.edge_count:
             return f"{count}, modularity undefined without edges"
+        if self.codelength is not None:
+            count += f", codelength {self.codelength:.4f} bits"
         resolution = next(each for each in (resolution, self.resolution, 1) if each is not None)
         # Adding 0.0 turns the -0.0 of a tiny rounding error into 0.0.
         usual, asked = (round(self.score(Modularity(self.network, value)), 4) + 0.0 for value in (1, resolution))

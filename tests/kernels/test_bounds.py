@@ -53,3 +53,12 @@ def test_scales():
     for graph in GRAPHS:
         assert commdetect.leiden(graph, resolution="auto", max_size=3, weight="w").sizes[0] <= 3
         assert len(commdetect.louvain(graph, initial=[list(graph)[:2]], fixed=True, hierarchy=True)) <= len(graph)
+
+
+def test_flows():
+    for graph in [*GRAPHS, nx.empty_graph(0), nx.random_labeled_tree(400, seed=0)]:
+        one_way = nx.DiGraph(list(graph.edges))
+        one_way.add_nodes_from(graph)
+        for each in graph, one_way:
+            assert len(commdetect.infomap(each, hierarchy=True, markov_time=0.7)) <= len(graph)
+    assert len(commdetect.mcl(nx.star_graph(1500), inflation=1.2)) == 1

@@ -56,6 +56,8 @@ def _write_json(grouping: Partition | Cover, stream: BinaryIO) -> None:
     }
     if isinstance(grouping, Partition):
         facts["modularity"] = None if math.isnan(grouping.modularity) else grouping.modularity
+        if grouping.codelength is not None:
+            facts["codelength"] = grouping.codelength
     elif grouping.support is not None:
         facts["support"] = grouping.support.tolist()
     lines = [f'  "{key}": {json.dumps(value, default=_plain)},\n' for key, value in facts.items()]

@@ -72,6 +72,10 @@ class Groups(NamedTuple):
     def size(self) -> int:
         return len(self.offsets) - 1
 
+    def of_first(self, values: Array) -> Array:
+        """For each group, the value of its first node."""
+        return values.take(self.members.take(self.offsets[:-1]))
+
 
 def base_level(adjacency: Adjacency, edge_weights: Array | None) -> Level:
     """With modularity's null model."""
@@ -79,7 +83,7 @@ def base_level(adjacency: Adjacency, edge_weights: Array | None) -> Level:
     if edge_weights is None or (edge_weights == np.abs(edge_weights[:1])).all():
         weights, strengths = np.empty(0, np.int64), (stops - starts).astype(np.int64)
     else:
-        weights = sizes = _as_integers(np.abs(edge_weights))[adjacency.edges]
+        weights = sizes = as_integers(np.abs(edge_weights))[adjacency.edges]
         if edge_weights.min() < 0:
             sizes = sizes + (sizes & 1)  # see `tally_neighbours`
             weights = np.where(edge_weights[adjacency.edges] < 0, -sizes, sizes)
@@ -95,14 +99,14 @@ def with_null_model(level: Level, terms: Array, divisors: Array) -> Level:
     return level._replace(node_weights=node_weights, divisors=tuple((divisors * unit * unit).tolist()))
 
 
-def _as_integers(weights: Array) -> Array:
+def as_integers(weights: Array) -> Array:
     """Scale so that the total is just under 2**60. No edge is rounded away.
 
     Shares of the largest weight, without their last bits, are the same in whatever unit the weights were given.
     """
     bits = (weights / weights.max()).view(np.int64)
     shares = ((bits + (1 << _DROPPED_BITS - 1)) >> _DROPPED_BITS << _DROPPED_BITS).view(float)
-    return np.ceil(np.ldexp(shares, _WEIGHT_BITS - frexp(shares.sum())[1])).astype(np.int64).clip(min=1)
+    return np.ceil(shares * 2.0 ** (_WEIGHT_BITS - frexp(shares.sum())[1])).astype(np.int64).clip(min=1)
 
 
 @inline
@@ -157,10 +161,13 @@ def tally_neighbours(level: Level, node: int, labels: Array, tally: Array, touch
 
 
 @inline
-def look_ahead(level: Level, nodes: Array, position: int, labels: Array, tally: Array, totals: Array) -> None:
+def look_ahead(
+    level: Level, nodes: Array, position: int, labels: Array, tally: Array, totals: Array, stride: int
+) -> None:
     """Start the loads that the next few `nodes` will need, which no processor could foresee.
 
     Each load needs the one before, so they are staged: bounds, slots, the neighbours' labels, and what those index.
+    `totals` has `stride` items for each label.
     """
     node = _ahead(nodes, position, 12)
     prefetch(level.starts, node)
@@ -180,7 +187,7 @@ def look_ahead(level: Level, nodes: Array, position: int, labels: Array, tally: 
     for slot in range(level.starts[node], level.stops[node]):
         label = labels[level.neighbours[slot]]
         prefetch(tally, label)
-        prefetch(totals, label * len(level.divisors))
+        prefetch(totals, label * stride)
 
 
 @inline
@@ -277,7 +284,7 @@ def _aggregate(level: Level, groups: Groups, first: int, stop: int, coarse: Leve
         tally[group] = 1  # as if already listed, which leaves out the edges inside
         count = strength = 0
         for position in range(groups.offsets[group], groups.offsets[group + 1]):
-            look_ahead(level, groups.members, position, groups.labels, tally, tally)
+            look_ahead(level, groups.members, position, groups.labels, tally, tally, 1)
             node = groups.members[position]
             strength += level.strengths[node]
             add_terms(level, coarse.node_weights, group, node, 1)

@@ -116,7 +116,7 @@ def _sweep(level: Level, moving: _Moving, order: Array, resolution: float, strea
 
     gained, vacant = 0.0, 0
     for position in range(due_count):
-        look_ahead(level, due, position, labels, tally, totals)
+        look_ahead(level, due, position, labels, tally, totals, len(level.divisors))
         node = due[position]
         home = labels[node]
         count = tally_neighbours(level, node, labels, tally, touched, 0)
@@ -152,7 +152,7 @@ def _sweep(level: Level, moving: _Moving, order: Array, resolution: float, strea
             add_terms(level, turnover, home, node, 1)
             add_terms(level, turnover, best, node, 1)
             gained += best_score - staying
-            _narrow_margins(level, node, home, labels, margins)
+            narrow_margins(level, node, home, labels, margins)
     return gained
 
 
@@ -171,7 +171,7 @@ def _scrambled(label: int, salt: np.uint64) -> np.int64:
 
 
 @inline
-def _narrow_margins(level: Level, node: int, left: int, labels: Array, margins: Array) -> None:
+def narrow_margins(level: Level, node: int, left: int, labels: Array, margins: Array) -> None:
     """A neighbour loses the edge's weight if a rival community gained it, and again if its own community lost it.
 
     A negative edge counts the other way round.

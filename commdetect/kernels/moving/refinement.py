@@ -38,7 +38,7 @@ def _refine(
     touched, penalties = np.empty(len(pieces) + 1, np.uint32), np.empty(len(level.divisors))
     is_joined = np.zeros(len(pieces), np.bool_)
     for position in range(communities.offsets[first], communities.offsets[stop]):
-        look_ahead(level, communities.members, position, pieces, tally, totals)
+        look_ahead(level, communities.members, position, pieces, tally, totals, len(level.divisors))
         node = communities.members[position]
         if is_joined[node]:
             continue

@@ -21,7 +21,7 @@ from commdetect.methods.multilevel.start import Start, initial_labels
 from commdetect.methods.multilevel.subdivision import down_to_size, sub_communities
 from commdetect.methods.trials import best_of, mention_collapse, stability_table, trials_of
 from commdetect.results.dendrogram import check_community_count
-from commdetect.results.hierarchy import Hierarchy
+from commdetect.results.hierarchy import reported_hierarchy
 from commdetect.results.objectives import check_resolution, objective_named
 from commdetect.results.partition import Partition
 
@@ -106,7 +106,7 @@ def optimise(
 
     details: dict[str, Any] = {}
     if hierarchy:
-        details["hierarchy"] = _hierarchy(levels if max_size else sub_communities(best, search, ensemble))
+        details["hierarchy"] = reported_hierarchy(levels if max_size else sub_communities(best, search, ensemble))
     if scan:
         details["scan"] = resolutions.scan(value)
     if stability:
@@ -161,13 +161,6 @@ def _report(partition: Partition, is_auto: bool, wanted: int | None, resolution:
             log.warning(f"{method}: no resolution gave {wanted:,} communities; the nearest is {len(partition):,}")
     else:
         mention_collapse(partition, "a higher --resolution")
-
-
-def _hierarchy(levels: list[Partition]) -> Hierarchy:
-    """There is always a second level, so that a script can rely on its column."""
-    hierarchy = Hierarchy(levels if len(levels) > 1 else levels * 2)
-    log.info(f"hierarchy: {hierarchy.summary()}" + "; no community was divided" * (len(levels) == 1))
-    return hierarchy
 
 
 def public_function(

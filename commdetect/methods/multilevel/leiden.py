@@ -50,7 +50,7 @@ def _iterate(level: Level, start: Start, resolution: float, run: Run) -> tuple[A
         if pieces.size == len(order):
             break
         climbed.append(pieces.labels)
-        start = start.above(pieces, communities.labels.take(pieces.members.take(pieces.offsets[:-1])))
+        start = start.above(pieces, pieces.of_first(communities.labels))
         level = aggregate(level, pieces, run.threads)
     labels = level.singletons()
     for parents in reversed(climbed):

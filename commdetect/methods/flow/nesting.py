@@ -1,0 +1,55 @@
+"""Modules within modules, by the multilevel map equation (Rosvall and Bergstrom 2011).
+
+Index codebooks are added above the modules for as long as they shorten the code. Only the coarsest is kept, and each of
+its modules is then treated as the network was. All the modules of one depth are divided in one run.
+"""
+
+import numpy as np
+
+from commdetect.core.arrays import Array
+from commdetect.kernels.flow.map_equation import Flows, bits_saved, one_level_codelength
+from commdetect.kernels.moving.levels import group_nodes
+from commdetect.methods.ensemble import Run
+from commdetect.methods.flow.modules import find_modules
+
+_LEAST_BITS = 1e-10
+
+
+def nested_modules(flows: Flows, modules: Array, run: Run) -> tuple[list[Array], float]:
+    """The labels of each level, coarsest first, and their codelength. `modules` is the best two-level partition."""
+    levels: list[Array] = []
+    codelength, is_open = one_level_codelength(flows), np.ones(1, bool)
+    while True:
+        coarsest, saved = _coarsest(flows, modules, is_open, run)
+        is_divided = is_open & (saved > _LEAST_BITS)
+        if not is_divided.any():
+            return levels or [modules], codelength
+        codelength -= float(bits_saved(flows, coarsest)[is_divided].sum())
+        is_inside = is_divided.take(flows.parents)
+        labels = _either(is_inside, coarsest, flows.parents)
+        levels.append(labels)
+        is_open = np.bincount(labels, is_inside) > 2
+        flows = flows.within(labels, is_open)
+        modules = find_modules(flows, run)
+
+
+def _coarsest(flows: Flows, modules: Array, is_open: Array, run: Run) -> tuple[Array, Array]:
+    """Each node's module in the top index of its parent, and the bits that all the levels save in each parent."""
+    saved, tops, labels = bits_saved(flows, modules), flows.level.singletons(), modules
+    while True:
+        groups = group_nodes(flows.level, labels, flows.level.singletons())
+        tops, flows = groups.labels.take(tops), flows.above(groups, run.threads).as_index()
+        flows = flows.within(flows.parents, is_open)
+        labels = find_modules(flows, run)
+        gains = bits_saved(flows, labels)
+        is_open = is_open & (gains > _LEAST_BITS)
+        if not is_open.any():
+            return tops, saved
+        saved += gains * is_open
+        labels = _either(is_open.take(flows.parents), labels, flows.level.singletons())
+
+
+def _either(is_first: Array, first: Array, second: Array) -> Array:
+    """Each node's label in one of two partitions, numbered from 0 without gaps."""
+    labels = np.where(is_first, first, second + len(first))
+    return (np.cumsum(np.bincount(labels) > 0) - 1).astype(np.uint32).take(labels)
