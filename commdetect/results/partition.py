@@ -109,12 +109,10 @@ class Partition(Communities):
         """Modularity at resolution 1, with the network's weights if it has any; NaN without edges."""
         return self.score(Modularity(self.network))
 
-    def recording(
-        self, parameters: Mapping[str, Any], codelength: float | None = None, **details: Callable[[], Any]
-    ) -> "Partition":
+    def recording(self, parameters: Mapping[str, Any], **details: Callable[[], Any]) -> "Partition":
         """The same partition, with the parameters that made it and its details."""
         recorded = copy(self)
-        vars(recorded).update(parameters=parameters, codelength=codelength, details=details)
+        vars(recorded).update(parameters=parameters, details=details)
         return recorded
 
     def community_network(self) -> Network:

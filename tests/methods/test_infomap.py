@@ -123,7 +123,7 @@ def test_trials_keep_the_shortest(caplog):
 
 def test_the_hierarchy_finds_the_rings_and_their_cliques():
     graph = rings_of_cliques()
-    found = commdetect.infomap(graph, hierarchy=True)
+    found = commdetect.infomap(graph, hierarchy=True, trials=10)
     assert [level.sizes.tolist() for level in found.hierarchy.levels] == [[24] * 8, [4] * 48]
     assert found.hierarchy.codelength == pytest.approx(reference_codelength(graph, two_level=False, num_trials=5))
     assert found.communities == commdetect.infomap(graph).communities

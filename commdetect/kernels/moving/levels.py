@@ -104,9 +104,12 @@ def as_integers(weights: Array) -> Array:
 
     Shares of the largest weight, without their last bits, are the same in whatever unit the weights were given.
     """
-    bits = (weights / weights.max()).view(np.int64)
-    shares = ((bits + (1 << _DROPPED_BITS - 1)) >> _DROPPED_BITS << _DROPPED_BITS).view(float)
-    return np.ceil(shares * 2.0 ** (_WEIGHT_BITS - frexp(shares.sum())[1])).astype(np.int64).clip(min=1)
+    shares = weights / weights.max()
+    bits = shares.view(np.int64)
+    bits += 1 << _DROPPED_BITS - 1
+    bits &= -1 << _DROPPED_BITS
+    shares *= 2.0 ** (_WEIGHT_BITS - frexp(shares.sum())[1])
+    return np.ceil(np.maximum(shares, 1, out=shares), out=shares).astype(np.int64)
 
 
 @inline

@@ -1,26 +1,30 @@
 """Infomap (Rosvall and Bergstrom 2008)."""
 
 from copy import copy
+from dataclasses import replace
 from functools import partial
 from numbers import Real
 from typing import Any, Unpack
 
 import numpy as np
 
+from commdetect.core.arrays import Array
 from commdetect.core.errors import UsageError
+from commdetect.core.reporting import converging
 from commdetect.graph.network import Network, refuse_lengths, refuse_signs
 from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.kernels.flow.map_equation import Flows, codelength, unbroken_codelength
 from commdetect.kernels.flow.pagerank import directed_level
 from commdetect.kernels.moving.levels import base_level
-from commdetect.methods.ensemble import Ensemble
+from commdetect.methods.ensemble import Ensemble, Run
 from commdetect.methods.flow.modules import find_modules
-from commdetect.methods.flow.nesting import nested_modules
+from commdetect.methods.flow.nesting import Nesting, nested_modules
 from commdetect.methods.trials import best_by, mention_collapse, trials_of
-from commdetect.results.hierarchy import reported_hierarchy
+from commdetect.results.hierarchy import Hierarchy, reported_hierarchy
 from commdetect.results.partition import Partition
 
 _LONGEST_MARKOV_TIME = 1e6
+_USUAL_SWEEPS = 20
 
 
 def infomap(
@@ -43,7 +47,7 @@ def infomap(
     network = as_network(graph, **reading)
     refuse_lengths(network, "infomap")
     refuse_signs(network, "infomap")
-    flows, ensemble = flows_of(network, float(markov_time)), Ensemble(network, seed, threads)
+    flows, ensemble = _flows_of(network, float(markov_time)), Ensemble(network, seed, threads)
 
     found = trials_of("infomap", partial(find_modules, flows), network, trials, ensemble)
     best = best_by(found, "codelength", lambda partition: codelength(flows, partition.labels), lowest=True)
@@ -53,16 +57,26 @@ def infomap(
         best, bits = Partition(network, network.components, "infomap"), unbroken
     details: dict[str, Any] = {}
     if hierarchy:
-        levels, nested_bits = nested_modules(flows, best.labels.astype(np.uint32), ensemble.run(trials))
-        nested = reported_hierarchy([Partition(network, each, "infomap") for each in levels], nested_bits)
-        details["hierarchy"] = partial(copy, nested)
+        details["hierarchy"] = partial(copy, _hierarchy(flows, best, trials, ensemble))
     parameters = {"markov_time": flows.markov_time, "trials": int(trials), "seed": ensemble.seed}
-    best = best.recording(parameters, codelength=bits, **details)
+    best = replace(best, parameters=parameters, details=details, codelength=bits)
     mention_collapse(best, "a shorter --markov-time")
     return best
 
 
-def flows_of(network: Network, markov_time: float) -> Flows:
+def _hierarchy(flows: Flows, partition: Partition, trials: int, ensemble: Ensemble) -> Hierarchy:
+    """The shortest of as many trials again, which all start from the best two-level partition."""
+    starts, numbers = [partition.labels.astype(np.uint32)] * trials, range(trials, 2 * trials)
+
+    def trial(modules: Array, run: Run) -> Nesting:
+        with converging("hierarchy" if trials == 1 else None, _USUAL_SWEEPS * len(modules)) as advance:
+            return nested_modules(flows, modules, run._replace(advance=advance))
+
+    levels, bits = min(ensemble.map(trial, starts, "hierarchy trials", numbers), key=lambda each: each.codelength)
+    return reported_hierarchy([Partition(partition.network, labels, "infomap") for labels in levels], bits)
+
+
+def _flows_of(network: Network, markov_time: float) -> Flows:
     """Without directions, the flow on an edge is its share of the weight."""
     if network.directed and network.edge_count:
         level, surpluses = directed_level(network.adjacency, network.sources, network.targets, network.weights)

@@ -4,6 +4,8 @@ Index codebooks are added above the modules for as long as they shorten the code
 its modules is then treated as the network was. All the modules of one depth are divided in one run.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from commdetect.core.arrays import Array
@@ -15,22 +17,32 @@ from commdetect.methods.flow.modules import find_modules
 _LEAST_BITS = 1e-10
 
 
-def nested_modules(flows: Flows, modules: Array, run: Run) -> tuple[list[Array], float]:
-    """The labels of each level, coarsest first, and their codelength. `modules` is the best two-level partition."""
+class Nesting(NamedTuple):
+    """The labels of each level, coarsest first."""
+
+    levels: list[Array]
+    codelength: float
+
+
+def nested_modules(flows: Flows, modules: Array, run: Run) -> Nesting:
+    """`modules` is the best two-level partition."""
     levels: list[Array] = []
     codelength, is_open = one_level_codelength(flows), np.ones(1, bool)
     while True:
         coarsest, saved = _coarsest(flows, modules, is_open, run)
         is_divided = is_open & (saved > _LEAST_BITS)
         if not is_divided.any():
-            return levels or [modules], codelength
+            return Nesting(levels or [modules], max(codelength, 0.0))
         codelength -= float(bits_saved(flows, coarsest)[is_divided].sum())
         is_inside = is_divided.take(flows.parents)
         labels = _either(is_inside, coarsest, flows.parents)
         levels.append(labels)
         is_open = np.bincount(labels, is_inside) > 2
         flows = flows.within(labels, is_open)
-        modules = find_modules(flows, run)
+        # The modules found before lie inside the new parents, and may still be the better ones.
+        fresh = find_modules(flows, run)
+        modules = _either(is_inside, modules, labels)
+        modules = _either((bits_saved(flows, fresh) >= bits_saved(flows, modules)).take(labels), fresh, modules)
 
 
 def _coarsest(flows: Flows, modules: Array, is_open: Array, run: Run) -> tuple[Array, Array]:
