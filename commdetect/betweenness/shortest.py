@@ -14,7 +14,7 @@ from commdetect.core.reporting import progress
 from commdetect.kernels.paths.landmarks import MOST_NODES, embed, order_by_coordinates
 
 _LARGE_BLOCK = 500
-_DENSE = 12  # edges a node; in a denser block, nearby roots are in step already
+_DENSE = 12  # edges a node; in a denser undirected block, nearby roots are in step already
 
 
 class PathScores(NamedTuple):
@@ -29,11 +29,11 @@ def path_scores(
     network, sizes = decomposition.network, decomposition.block_sizes()[0]
     edge_count, by_hops = network.edge_count, network.lengths is None
     large = decomposition.block_starts[(sizes >= _LARGE_BLOCK) & (sizes <= min(samples, MOST_NODES)) & by_hops].tolist()
-    large = [] if network.directed else large
-    twins = Twins(decomposition, large)
-    batch_count = decomposition.batch_roots(0, edge_count, samples, stream, twins.root_weights)
+    twins = Twins(decomposition, [] if network.directed else large)
+    root_weights = _without_dead_ends(decomposition, by_load, samples) if network.directed else twins.root_weights
+    batch_count = decomposition.batch_roots(0, edge_count, samples, stream, root_weights)
     for block in large:
-        _bring_into_step(decomposition, block, batch_count)
+        _bring_into_step(decomposition, block, batch_count, by_load)
     credits, ends = path_credits(decomposition, 0, edge_count, batch_count, by_load, samples, run, with_ends)
     twins.share(credits)
     if by_load:  # the control variate of a sample can overshoot; by hops an edge carries its own pair at least
@@ -41,13 +41,22 @@ def path_scores(
     return PathScores(decomposition.edge_scores(credits / 2), decomposition.node_ends(ends / 2) if with_ends else ends)
 
 
-def _bring_into_step(decomposition: Decomposition, block: int, batch_count: int) -> None:
+def _without_dead_ends(decomposition: Decomposition, backward: bool, samples: int) -> Array:
+    """Root weights that leave out the nodes from which a search goes nowhere. A sampled root goes both ways."""
+    blocks = decomposition.blocks
+    if samples < decomposition.workspace_size.nodes:
+        return blocks.weights
+    lists = slice(blocks.inward, None) if backward else slice(blocks.inward)
+    return blocks.weights * (blocks.links.starts[lists] < blocks.links.stops[lists])
+
+
+def _bring_into_step(decomposition: Decomposition, block: int, batch_count: int, backward: bool) -> None:
     """Deal a block's roots out again, so that the lanes of a batch share more arcs."""
     blocks, batches = decomposition.blocks, decomposition.batches
-    if blocks.edge_counts[block] > _DENSE * int(blocks.node_counts[block]):
+    if not decomposition.network.directed and blocks.edge_counts[block] > _DENSE * int(blocks.node_counts[block]):
         return
     own = slice(*batches.starts[batches.blocks[:batch_count].searchsorted([block, block + 1])])
-    order = order_by_coordinates(embed(blocks, block), batches.roots[own], batches.width)
+    order = order_by_coordinates(embed(blocks, block, backward), batches.roots[own], batches.width)
     batches.roots[own], batches.weights[own] = batches.roots[own][order], batches.weights[own][order]
 
 

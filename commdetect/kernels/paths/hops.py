@@ -7,6 +7,8 @@ Lanes share an arc only if they cross it at the same level. Each root therefore 
 head starts give the same answer; with each root's distance from the bulk of the graph, lanes run in step.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from commdetect.core.arrays import Array
@@ -14,16 +16,30 @@ from commdetect.kernels.paths.blocks import Blocks, first_lists, is_directed
 from commdetect.kernels.paths.links import HALF, HIGH, LOW, ONE, REVERSED, ZERO
 from commdetect.kernels.paths.workspace import Search
 from commdetect.kernels.runtime.bits import lowest_bit
-from commdetect.kernels.runtime.jit import lean, signed
+from commdetect.kernels.runtime.jit import inline, lean, signed
 from commdetect.kernels.runtime.lanes import RUN, equal, filled, load, store, store_run, where
 
 FAR_HOPS = 1 << 29
 """The distance of a node that no directed path reaches."""
 
 
+class Goal(NamedTuple):
+    """Lets a search stop early, after which what it has not reached counts as out of reach. Either may be empty."""
+
+    leader: int  # a mask of one lane out of two: go on only while it reaches some node before the other does
+    targets: Array  # go on only until every lane has reached these
+
+
 @lean
 def search_by_hops(
-    blocks: Blocks, block: int, roots: Array, head_starts: Array, search: Search, with_distances: bool, backward: bool
+    blocks: Blocks,
+    block: int,
+    roots: Array,
+    head_starts: Array,
+    search: Search,
+    with_distances: bool,
+    backward: bool,
+    goal: Goal | None,
 ) -> int:
     """Fill `search.arcs`, and `search.distances` if asked. Returns the number of arcs."""
     starts, stops, slots, tails = blocks.links
@@ -61,6 +77,11 @@ def search_by_hops(
             if with_distances:
                 store(distances, node, where(fresh[node], lane_head_starts + level, load(distances, node)))
 
+        if goal is not None and not unstarted and _is_met(goal, search, frontier_size):
+            for index in range(frontier_size):
+                fresh[frontier[index]] = 0
+            break
+
         level_start = arc_count
         if frontier_slots <= waiting_slots:
             nodes, size, own_lanes, other_lanes, turn, base = frontier, frontier_size, fresh, unseen, ZERO, ahead
@@ -93,6 +114,19 @@ def search_by_hops(
             fresh[child] |= arcs[arc] & LOW
         level += 1
     return arc_count
+
+
+@inline
+def _is_met(goal: Goal, search: Search, frontier_size: int) -> bool:
+    if goal.leader:
+        for node in search.frontier[:frontier_size]:
+            if search.fresh[node] == goal.leader and search.unseen[node]:
+                return False
+        return True
+    for target in goal.targets:
+        if search.unseen[target]:
+            return False
+    return len(goal.targets) > 0
 
 
 @lean

@@ -1,29 +1,37 @@
 """Place a block's nodes by their distances from a few landmarks, to find roots whose searches run in step.
 
 A node's mean distance is its head start (see `hops.py`), and its distances less that mean are its coordinates. Roots
-are grouped by halving them again and again across the principal axis of their coordinates.
+are grouped by halving them again and again across the principal axis of their coordinates. With directions, the
+distances run the way that the roots' searches will, and the mean is over the landmarks that are in reach.
 """
 
 import numpy as np
 
 from commdetect.core.arrays import Array
 from commdetect.kernels.paths.blocks import Blocks
-from commdetect.kernels.paths.hops import search_by_hops
+from commdetect.kernels.paths.hops import FAR_HOPS, search_by_hops
 from commdetect.kernels.paths.workspace import Search, WorkspaceSize, new_workspace
+from commdetect.kernels.runtime.bits import popcount
 from commdetect.kernels.runtime.jit import flag, kernel, signed
-from commdetect.kernels.runtime.lanes import filled, lane_rows, load, store, total
+from commdetect.kernels.runtime.lanes import filled, lane_rows, less, load, store, total, where
 
 MOST_NODES = 1 << 26
 _LANDMARKS = 16
 _POWER_STEPS = 3
+_OUT_OF_REACH = 5.0  # a coordinate that sets such roots apart
 
 
-def embed(blocks: Blocks, block: int) -> Array:
+def embed(blocks: Blocks, block: int, backward: bool) -> Array:
     """Set the head starts of a block's nodes, and return their coordinates."""
     size = WorkspaceSize(int(blocks.node_counts[block]), int(blocks.edge_counts[block]), _LANDMARKS)
-    landmarks = (np.arange(_LANDMARKS) * size.nodes // _LANDMARKS).astype(np.uint32)
+    sites = np.arange(size.nodes, dtype=np.uint32)
+    if blocks.inward:  # a node with few arcs on either side is seldom in the core that most roots reach
+        lists = 2 * block + np.array([[0], [blocks.inward]]) + sites
+        degrees = (blocks.links.stops[lists] - blocks.links.starts[lists]).min(axis=0)
+        sites = sites[degrees >= degrees.mean()]
+    landmarks = sites[np.arange(_LANDMARKS) * len(sites) // _LANDMARKS]
     coordinates = lane_rows(size.nodes, np.float32, _LANDMARKS)
-    _embed(blocks, block, landmarks, new_workspace(size, None).search, coordinates)
+    _embed(blocks, block, landmarks, not backward, new_workspace(size, None).search, coordinates)
     return coordinates
 
 
@@ -40,13 +48,14 @@ def order_by_coordinates(coordinates: Array, roots: Array, width: int) -> Array:
 
 
 @kernel
-def _embed(blocks: Blocks, block: int, landmarks: Array, search: Search, coordinates: Array) -> None:
+def _embed(blocks: Blocks, block: int, landmarks: Array, backward: bool, search: Search, coordinates: Array) -> None:
     head_starts = blocks.head_starts[2 * block :]
-    search_by_hops(blocks, block, landmarks, head_starts, search, flag(True), flag(False))
+    search_by_hops(blocks, block, landmarks, head_starts, search, flag(True), backward, None)
     for node in range(blocks.node_counts[block]):
-        store(coordinates, node, load(search.distances, node))
-        mean = total(load(coordinates, node)) / _LANDMARKS
-        store(coordinates, node, load(coordinates, node) - mean)
+        in_reach = less(load(search.distances, node), FAR_HOPS)
+        store(coordinates, node, where(in_reach, load(search.distances, node), 0))
+        mean = total(load(coordinates, node)) / max(popcount(in_reach), 1)
+        store(coordinates, node, where(in_reach, load(coordinates, node) - mean, _OUT_OF_REACH))
         head_starts[node] = mean
 
 

@@ -9,7 +9,7 @@ from commdetect.kernels.paths.batches import Batches
 from commdetect.kernels.paths.blocks import Blocks, is_directed
 from commdetect.kernels.paths.credit import MOST_PATHS, count_parents, count_paths
 from commdetect.kernels.paths.demand import count_ends, send_demand, send_scaled_demand
-from commdetect.kernels.paths.hops import search_by_hops
+from commdetect.kernels.paths.hops import Goal, search_by_hops
 from commdetect.kernels.paths.lengths import search_by_length
 from commdetect.kernels.paths.ratios import count_unbounded_paths
 from commdetect.kernels.paths.walkers import send_walkers
@@ -28,9 +28,10 @@ def find_arcs(
     measured: Measured | None,
     with_distances: bool,
     backward: bool,
+    goal: Goal | None,
 ) -> int:
     if measured is None:
-        return search_by_hops(blocks, block, roots, head_starts, search, with_distances, backward)
+        return search_by_hops(blocks, block, roots, head_starts, search, with_distances, backward, goal)
     return search_by_length(blocks, block, roots, search, measured, backward)
 
 
@@ -87,7 +88,7 @@ def score_batch(
     for way in range(1 + (is_sampled and is_directed(blocks))):
         # Walkers head for the root, so their search runs against the arcs.
         backward = flag(way != (by_load is not None and by_load))
-        arc_count = find_arcs(blocks, block, roots, head_starts, search, workspace.measured, is_sampled, backward)
+        arc_count = find_arcs(blocks, block, roots, head_starts, search, workspace.measured, is_sampled, backward, None)
         arcs = search.arcs[:arc_count]
         if len(ends):
             first_node = 2 * (block - first_position)

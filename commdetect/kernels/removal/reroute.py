@@ -18,6 +18,7 @@ from commdetect.core.arrays import Array
 from commdetect.kernels.paths.batches import Batches
 from commdetect.kernels.paths.blocks import Blocks, is_directed
 from commdetect.kernels.paths.credit import MOST_PATHS, count_paths, send_credit
+from commdetect.kernels.paths.hops import Goal
 from commdetect.kernels.paths.links import HALF, HIGH, ONE
 from commdetect.kernels.paths.scoring import find_arcs
 from commdetect.kernels.paths.workspace import Workspace
@@ -44,9 +45,10 @@ def search_from_ends(blocks: Blocks, block: int, position: int, pivot: Pivot) ->
     """Search the block, without the edge at `position`, from that edge's ends. Says if it can be rerouted."""
     ends, head_starts = blocks.links.tails[2 * position : 2 * position + 2], blocks.head_starts[2 * block :]
     for side in range(1 + is_directed(blocks)):
-        workspace = pivot.sides[side]
+        # A side has nodes at every level up to its last, so a search for just one side can stop there.
+        workspace, goal = pivot.sides[side], Goal(is_directed(blocks) * (1 << side), pivot.targets[:0])
         pivot.arc_counts[side] = find_arcs(
-            blocks, block, ends, head_starts, workspace.search, workspace.measured, flag(True), side == 0
+            blocks, block, ends, head_starts, workspace.search, workspace.measured, flag(True), side == 0, goal
         )
     return is_directed(blocks) or pivot.sides[0].search.unseen[ends[0]] == 0
 
@@ -105,9 +107,10 @@ def add_new_routes(
     near, far, targets = facts.near_lane, 1 - facts.near_lane, pivot.targets
     near_distances, near_counts = pivot.sides[near].search.distances, pivot.sides[near].path_counts
     far_distances, far_counts = pivot.sides[far].search.distances, pivot.sides[far].path_counts
+    goal = Goal(signed(0), targets[: facts.target_count * is_directed(blocks)])
     side_step = moved_length(blocks, block) - node_count
     arc_count = find_arcs(
-        blocks, block, roots, pivot.head_starts, workspace.search, workspace.measured, flag(True), near == 1
+        blocks, block, roots, pivot.head_starts, workspace.search, workspace.measured, flag(True), near == 1, goal
     )
 
     # From each root across the edge: how far it was, by how many paths, and for how many nodes.
