@@ -13,7 +13,7 @@ from benchmarks.suites.girvan_newman import follows_igraph
 from commdetect import Network, dendrogram, edge_betweenness, read_network
 
 _MOST_NODES = 25_000
-_SUBGRAPH_ARCS = 2500  # which takes igraph some seconds
+_SUBGRAPH_ARCS = 5000  # which takes igraph some seconds
 
 
 def subgraph(network: Network) -> Network:

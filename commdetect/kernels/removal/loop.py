@@ -131,21 +131,25 @@ def _row_length(job: np.record, blocks: Blocks) -> int:
     return job.stop - job.first + (moved_length(blocks, job.first) if job.kind == REROUTE else 0)
 
 
-@lean
+@inline
 def _post_job(ledger: Ledger, work: Work) -> None:
     job, credits = work.job[0], work.credits[0]
     if job.stop == job.first:
         return
     for chunk in range(1, job.chunk_count):
-        more = work.credits[chunk]
-        for index in range(_row_length(job, work.blocks)):
-            credits[index] += more[index]
+        _add_row(credits, work.credits[chunk], _row_length(job, work.blocks))
     if job.kind == REROUTE:
         take_old_routes(work.blocks, job.first, work.pivot, credits, credits[job.stop - job.first :])
     post_credits(ledger, work.blocks, job.first, job.stop, credits, job.kind == RESCORE)
 
 
 @lean
+def _add_row(credits: Array, more: Array, length: int) -> None:
+    for index in range(length):
+        credits[index] += more[index]
+
+
+@inline
 def _next_job(removal: Removal, work: Work) -> None:
     job, blocks, ledger = work.job[0], work.blocks, removal.ledger
     edge, is_certain = top_edge(ledger)
