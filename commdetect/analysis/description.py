@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Unpack
 import numpy as np
 
 from commdetect.core.arrays import TIE_TOLERANCE, Array, highest_of_each, ratio
-from commdetect.core.errors import UsageError
+from commdetect.core.errors import UsageError, some_of
+from commdetect.core.reporting import log
 from commdetect.core.table import Table, Workbook, returns_frame, with_columns
 from commdetect.graph.attributes import Attribute
+from commdetect.graph.builder import as_floats
 from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.inputs.groupings import Listed, as_grouping, as_memberships
 from commdetect.results.communities import Communities
@@ -43,6 +45,12 @@ def describe(
         as_grouping(network, partition, strip_ids), [by] if isinstance(by, str) else list(by), known, strip_ids
     )
     return description.table(per_node)
+
+
+def _mention_stray_text(title: str, attribute: Attribute) -> None:
+    distinct = np.unique(attribute.values[attribute.values != ""])
+    if 0 < 2 * len(strays := distinct[np.isnan(as_floats(distinct))]) < len(distinct):
+        log.warning(f"warning: {title} has no mean, as it holds {some_of(strays.tolist(), 3)} among its numbers")
 
 
 class Description:
@@ -93,8 +101,11 @@ class Description:
             title += "_of_nodes" * (title in table or title in later)
             if attribute.is_numeric:
                 numbers = attribute.numbers()[grouping.rows.positions]
-                table[title] = ratio(ties.totals(np.nan_to_num(numbers)), ties.totals(~np.isnan(numbers)))
+                table[title] = ratio(
+                    ties.totals(np.where(np.isnan(numbers), 0, numbers)), ties.totals(~np.isnan(numbers))
+                )
             else:
+                _mention_stray_text(title, attribute)
                 table[title], table[f"{title}_share"] = self._commonest(attribute.values[grouping.rows.positions])
         return table | later
 

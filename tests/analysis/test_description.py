@@ -23,7 +23,7 @@ def cases():
     yield graph, complexes(graph), "w"
 
 
-@pytest.mark.parametrize(("graph", "grouping", "weight"), cases())
+@pytest.mark.parametrize(("graph", "grouping", "weight"), list(cases()))
 def test_communities_agree_with_networkx(graph, grouping, weight):
     for group, row in zip(grouping, describe(graph, grouping, weight=weight).itertuples(), strict=True):
         inside = graph.subgraph(group)
@@ -34,7 +34,7 @@ def test_communities_agree_with_networkx(graph, grouping, weight):
         assert row.leaders == "; ".join(map(str, leaders))
 
 
-@pytest.mark.parametrize(("graph", "grouping", "weight"), cases())
+@pytest.mark.parametrize(("graph", "grouping", "weight"), list(cases()))
 def test_roles_follow_their_definitions(graph, grouping, weight):
     for row in describe(graph, grouping, weight=weight, per_node=True).itertuples():
         inside = graph.subgraph(grouping[row.community])
@@ -88,3 +88,12 @@ def test_a_workbook_has_a_sheet_for_each_table(cli):
     assert [row[-2:] for row in sheets["nodes"][:3]] == [("symbol", "mass"), ("=SEPT2", 1.5), ("007", 2)]
     assert [row[1] for row in sheets["enrichment"]] == ["set", "left", "right"]
     assert cli("modularity", "g.txt", "s.xlsx").rows[0]["communities"] == "2"
+
+
+@pytest.mark.parametrize("cell, mean", [("\N{MINUS SIGN}4", 0.5), ("-Inf", -np.inf), ("NA", 2), ("about 4", None)])
+def test_odd_cells_among_numbers(cli, cell, mean):
+    Path("g.txt").write_text("a b\nb c\nc d\n")
+    Path("n.csv").write_text(f"node,change\na,1\nb,2\nc,3\nd,{cell}\n", "utf-8")
+    result = cli("describe", "g.txt", "-", "--nodes", "n.csv", "--by", "change", "--groups", stdin="a b c d")
+    assert ("has no mean" in result.stderr) == ("change_share" in result.rows[0]) == (mean is None)
+    assert mean is None or float(result.rows[0]["change"]) == mean

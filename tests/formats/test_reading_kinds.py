@@ -128,3 +128,10 @@ def test_graph_files_keep_the_kind(cli, name, read):
     cli("leiden", "-", "--bipartite", "-o", name, stdin="user,film\nz,a\nb,y\n")
     assert dict(read(name).nodes(data="bipartite")) == {"z": 0, "b": 0, "a": 1, "y": 1}
     assert second_side(read_network(name, bipartite=True)) == {"a", "y"}
+
+
+def test_enemies_do_not_pass_for_friends_in_silence(cli):
+    rows = "from,to,sign\na,b,1\nb,c,-1\nc,d,1\n"
+    assert "--weight sign --signed" in cli("leiden", "-", "-q", stdin=rows).stderr
+    compared = cli("compare", "-", "--weight", "sign", "--signed", "--report", "r.html", stdin=rows)
+    assert [row["method"] for row in compared.rows] == ["louvain", "leiden"]

@@ -422,3 +422,9 @@ def test_reads_what_networkx_writes(drawn, delimiter):
     graph = nx.Graph([("a", "b", {"note": "it's, 'w': 9", "inner": {"w": 7}, "w": 0.5}), ("b", "c", {"w": 1e-05})])
     assert drawn("\n".join(nx.generate_edgelist(graph, delimiter)), weight="w") == "a~b=0.5; b~c=1e-05"
     assert drawn("a b {'weight': np.float64(2.5)}\n", weight="weight") == "a~b=2.5"
+
+
+def test_a_title_of_one_word_is_never_a_node_in_silence(cli):
+    assert cli("metrics", "-", stdin="Friends\n1 2\n2 3\n3 1\n").rows[0]["nodes"] == "3"
+    assert "if it is a title" in cli("metrics", "-", "-q", stdin="Friends\nAl Bo\nBo Cy\nCy Al\n").stderr
+    assert not cli("metrics", "-", "-q", stdin="Di\nAl Bo\nBo Cy\nEd\n").stderr

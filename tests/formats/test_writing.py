@@ -3,6 +3,7 @@ import io
 import json
 import os
 import random
+import unicodedata
 from decimal import Decimal
 
 import igraph
@@ -150,7 +151,9 @@ def test_other_programs_read_our_graphs(saved, kind, read, role):
 def awkward_partition(seed):
     rng = random.Random(seed)
     names = ("".join(rng.choices(PIECES, k=rng.choice([1, 1, 2, 3, 5]))) for _ in range(rng.choice([3, 6, 30])))
-    names = list(dict.fromkeys(["x", "y", *names]))[rng.choice([0, 2]) :]
+    names = list({unicodedata.normalize("NFC", name): name for name in ["x", "y", *names]}.values())[
+        rng.choice([0, 2]) :
+    ]
     graph = nx.relabel_nodes(nx.random_labeled_tree(len(names), seed=seed), dict(enumerate(names)))
     return Partition(Network.from_networkx(graph), np.array([rng.randrange(3) for _ in names]))
 

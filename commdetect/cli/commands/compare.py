@@ -40,7 +40,7 @@ def compare(
     from commdetect.analysis.comparison import Comparison, Truth
     from commdetect.results.grouping import partition_from
 
-    chosen = [method.name for method in chosen_methods(methods)]
+    chosen_methods(methods)  # a misspelt name should not wait for the reading
     network, options = job.network, job.options
     listed = job.groupings()
     known = Truth.of(network, listed.pop()) if truth else None
@@ -49,7 +49,7 @@ def compare(
         for path, each in zip(partition or (), listed, strict=True)
     ]
     comparison = Comparison.run(
-        network, chosen, outside, known, samples, options.seed, options.threads, trials, resolution
+        network, methods, outside, known, samples, options.seed, options.threads, trials, resolution
     )
     if agreement:
         job.write(agreement, comparison.agreement_table())

@@ -2,6 +2,7 @@
 
 import math
 import re
+from unicodedata import normalize
 
 import numpy as np
 
@@ -64,7 +65,7 @@ def _shows(mark: DecimalMark, joined: str) -> bool:
 
 
 def _spelled_out(text: str, mark: DecimalMark | None) -> float:
-    text = text.strip()
+    text = normalize("NFKC", text).strip().replace("\N{MINUS SIGN}", "-")
     if score := _SCORE.fullmatch(text):
         text = score[1] or score[2]
     for each in [mark] if mark else DecimalMark:

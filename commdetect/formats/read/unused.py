@@ -6,6 +6,7 @@ import numpy as np
 
 from commdetect.core.arrays import Array
 from commdetect.core.errors import some_of
+from commdetect.core.reporting import counted
 from commdetect.formats.cells import Cells
 from commdetect.formats.read.listing import Columns, Listing, column_label, is_value_title, main_column, squashed
 from commdetect.formats.read.settings import Settings
@@ -18,6 +19,7 @@ _FEWEST_NODES = 10
 _NEARLY_ALL = 0.9
 _STRENGTH = re.compile(r".*(weight|score|count|strength|similarity|confidence|frequency)s?|value")
 _DISTANCE = re.compile(r".*(length|distance|dist|cost)s?|km|miles")
+_SIGNED = re.compile(r"(sign|weight|rating|trust|vote|sentiment|cor(r|relation)?)s?")
 _PRESENCE = re.compile(r"(is|has)?(weight|value|edge|link|tie|connect(ed|ion)|adjacen(t|cy)|present|exists?)")
 
 
@@ -45,6 +47,9 @@ def account_for_unused(listing: Listing, rows: Selection, network: Network, sour
         unused = f"column {label} is"
     use = f"{option} uses it" if option and not others else "--weight uses strengths, and --length distances"
     source.notes.append(f"unweighted: numeric {unused} unused ({use})")
+    if _SIGNED.fullmatch(title) and not settings.bounds and (negative := int(np.count_nonzero(values < 0))):
+        remedies = f"--weight {label} --signed uses the signs, and --min {label}=0 drops such rows"
+        source.warn(f"{counted(negative, 'row')} with a negative {label} will count as ordinary edges; {remedies}")
     if has_zeros and not settings.bounds:
         smallest = min(values[values > 0].min(initial=np.inf), 1.0)
         zeros = f"rows with 0 in column {label} count as edges (--min {label}={smallest:.15g} drops them)"

@@ -25,7 +25,12 @@ from commdetect.formats.read.tables.end_names import NamedRows, named_rows, orga
 from commdetect.formats.read.tables.ends import refuse_two_kinds
 from commdetect.formats.read.tables.layout import KONECT_BIPARTITE, Layout, find_layout
 from commdetect.formats.read.tables.matrix import as_matrix, name_column
-from commdetect.formats.read.tables.odd_rows import with_lone_names_split, without_frame, without_late_titles
+from commdetect.formats.read.tables.odd_rows import (
+    with_lone_names_split,
+    without_frame,
+    without_late_titles,
+    without_lone_title,
+)
 from commdetect.formats.read.tables.rows import Dialect, Rows
 from commdetect.formats.read.tables.separators import dialect_of
 from commdetect.formats.read.tables.several import edge_table
@@ -47,7 +52,7 @@ def read_edge_list(source: Source, settings: Settings) -> Listing:
 
     rows = without_frame(rows, layout, settings)
     refuse_shifted_cells(rows, layout, settings)
-    named = with_lone_names_split(named_rows(rows, layout))
+    named = without_lone_title(with_lone_names_split(named_rows(rows, layout)), layout, settings)
     named, titles = without_late_titles(named, layout, settings)
     refuse_split_names(named, layout, settings)
     listing = _listing(named, layout, settings)

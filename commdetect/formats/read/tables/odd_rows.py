@@ -73,6 +73,21 @@ def _totals(rows: Rows, layout: Layout) -> Array:
     return np.array([len(rows) - 1] if is_new else [])
 
 
+def without_lone_title(named: NamedRows, layout: Layout, settings: Settings) -> NamedRows:
+    """A first row of one word, where no other has only one, is a title above numbers and may be one above names."""
+    is_lone = named.heads == NO_NAME
+    if layout.header or settings.header is False or len(is_lone) < 3 or not is_lone[0] or is_lone[1:].any():
+        return named
+    word = named.tails[0]
+    if word == NO_NAME or is_number(named.names[word]) or word in named.tails[1:] or word in named.heads:
+        return named
+    if sum(map(is_number, named.names)) == len(named.names) - 1:
+        named.rows.source.notes.append(f"skipped the title {named.names[word][:40]!r}")
+        return named.without(is_lone)
+    named.rows.source.warn(f"its first row {named.names[word][:40]!r} is a node; if it is a title, put # before it")
+    return named
+
+
 def with_lone_names_split(named: NamedRows) -> NamedRows:
     """A row that uses another separator than the rest is an edge if it gives two known names or two integers."""
     rows = named.rows
