@@ -24,6 +24,8 @@ _ROUNDING = 1e-13
 _BITS_WORTH_ANOTHER_SWEEP = 3e-3
 _RIVAL_SHARE = 3
 """A module is not tried if the node has this many times more weight to its own."""
+_HEAVIEST_SHARE = 8
+"""Nor if it has this many times more to any other."""
 _MOST_BITS_FOR_WEIGHT = 20
 """About the most by which a unit of weight to a module changes the cost of joining it."""
 
@@ -56,8 +58,11 @@ def move_between_modules(flows: Flows, labels: Array, order: Array, advance: Adv
     )
     _start(flows, moving)
     saved, gain = 0.0, np.inf
+    # From single nodes nearly all will move, and so nearly all will be due again whatever their margins.
+    keeps_margins = not moving.sizes.all()
     while gain > _BITS_WORTH_ANOTHER_SWEEP:
-        gain = _sweep(flows, moving, order) / flows.level.divisors[0]
+        gain = _sweep(flows, moving, order, keeps_margins) / flows.level.divisors[0]
+        keeps_margins = True
         saved += gain
         advance(len(order))
     return saved
@@ -100,7 +105,7 @@ def _start(flows: Flows, moving: _Moving) -> None:
 
 
 @kernel
-def _sweep(flows: Flows, moving: _Moving, order: Array) -> float:
+def _sweep(flows: Flows, moving: _Moving, order: Array, keeps_margins: bool) -> float:
     """Give each node that is due its best module, and return the gain."""
     level, parents, _, time = flows
     labels, modules, index_rates, sizes, margins, due, tally, touched, links = moving
@@ -118,10 +123,12 @@ def _sweep(flows: Flows, moving: _Moving, order: Array) -> float:
         count = tally_neighbours(level, node, labels, tally, touched, 0)
         rate, surplus = level.node_weights[node * TERMS + RATE], level.node_weights[node * TERMS + SURPLUS]
         boundary = level.node_weights[node * TERMS + OUTSIDE]
+        heaviest = 0
         for index in range(count):
             boundary += tally[touched[index]]
+            heaviest = max(heaviest, tally[touched[index]])
         to_home, tally[home] = tally[home], 0
-        rivals, lightest = np.uint64(0), to_home // _RIVAL_SHARE
+        rivals, lightest = np.uint64(0), max(to_home // _RIVAL_SHARE, heaviest // _HEAVIEST_SHARE)
         for index in range(count):
             label = touched[index]
             touched[rivals], links[rivals] = label, tally[label]
@@ -152,7 +159,8 @@ def _sweep(flows: Flows, moving: _Moving, order: Array) -> float:
                 while sizes[vacant]:
                     vacant = (vacant + 1) % len(sizes)
                 best, best_link, best_cost = np.uint32(vacant), 0, alone
-        margins[node] = min((runner_up - best_cost) / (_MOST_BITS_FOR_WEIGHT * time), max(best_link - lightest, 0))
+        if keeps_margins:
+            margins[node] = min((runner_up - best_cost) / (_MOST_BITS_FOR_WEIGHT * time), max(best_link - lightest, 0))
         if best != home:
             growth = boundary - 2 * best_link
             left["boundary"], left["cost"] = left_boundary, left_cost
@@ -168,5 +176,6 @@ def _sweep(flows: Flows, moving: _Moving, order: Array) -> float:
             sizes[best] += 1
             labels[node] = best
             gained += staying - best_cost
-            narrow_margins(level, node, home, labels, margins)
+            if keeps_margins:
+                narrow_margins(level, node, home, labels, margins)
     return gained

@@ -47,7 +47,7 @@ def infomap(
     network = as_network(graph, **reading)
     refuse_lengths(network, "infomap")
     refuse_signs(network, "infomap")
-    flows, ensemble = _flows_of(network, float(markov_time)), Ensemble(network, seed, threads)
+    flows, ensemble = flows_of(network, float(markov_time)), Ensemble(network, seed, threads)
 
     found = trials_of("infomap", partial(find_modules, flows), network, trials, ensemble)
     best = best_by(found, "codelength", lambda partition: codelength(flows, partition.labels), lowest=True)
@@ -76,7 +76,7 @@ def _hierarchy(flows: Flows, partition: Partition, trials: int, ensemble: Ensemb
     return reported_hierarchy([Partition(partition.network, labels, "infomap") for labels in levels], bits)
 
 
-def _flows_of(network: Network, markov_time: float) -> Flows:
+def flows_of(network: Network, markov_time: float) -> Flows:
     """Without directions, the flow on an edge is its share of the weight."""
     if network.directed and network.edge_count:
         level, surpluses = directed_level(network.adjacency, network.sources, network.targets, network.weights)
