@@ -15,7 +15,7 @@ from commdetect.graph.network import Network, refuse_lengths, refuse_signs
 from commdetect.inputs.graphs import Graph, Reading, as_network
 from commdetect.kernels.flow.map_equation import Flows, codelength, unbroken_codelength
 from commdetect.kernels.flow.pagerank import directed_level
-from commdetect.kernels.moving.levels import base_level
+from commdetect.kernels.moving.levels import base_level, group_nodes
 from commdetect.methods.ensemble import Ensemble, Run
 from commdetect.methods.flow.modules import find_modules
 from commdetect.methods.flow.nesting import Nesting, nested_modules
@@ -78,8 +78,10 @@ def _hierarchy(flows: Flows, partition: Partition, trials: int, ensemble: Ensemb
 
 def flows_of(network: Network, markov_time: float) -> Flows:
     """Without directions, the flow on an edge is its share of the weight."""
-    if network.directed and network.edge_count:
-        level, surpluses = directed_level(network.adjacency, network.sources, network.targets, network.weights)
-    else:
-        level, surpluses = base_level(network.adjacency, network.weights), np.zeros(network.node_count, np.int64)
-    return Flows.on(level, surpluses, markov_time)
+    if not (network.directed and network.edge_count):
+        return Flows.on(
+            base_level(network.adjacency, network.weights), np.zeros(network.node_count, np.int64), markov_time
+        )
+    level, surpluses = directed_level(network.adjacency, network.sources, network.targets, network.weights)
+    flows, nodes = Flows.on(level, surpluses, markov_time), level.singletons()
+    return flows.above(group_nodes(flows.level, nodes, nodes), 1)  # which gives two opposite arcs one slot
