@@ -27,37 +27,37 @@ class Nesting(NamedTuple):
 def nested_modules(flows: Flows, modules: Array, run: Run) -> Nesting:
     """`modules` is the best two-level partition."""
     levels: list[Array] = []
-    codelength, is_open = one_level_codelength(flows), np.ones(1, bool)
-    while True:
-        coarsest, saved = _coarsest(flows, modules, is_open, run)
-        is_divided = is_open & (saved > _LEAST_BITS)
-        if not is_divided.any():
-            return Nesting(levels or [modules], max(codelength, 0.0))
+    codelength, saved = one_level_codelength(flows), bits_saved(flows, modules)
+    is_divided = saved > _LEAST_BITS
+    while is_divided.any():
+        coarsest = _coarsest(flows, modules, is_divided, run)
         codelength -= float(bits_saved(flows, coarsest)[is_divided].sum())
         is_inside = is_divided.take(flows.parents)
-        labels = _either(is_inside, coarsest, flows.parents)
-        levels.append(labels)
-        is_open = np.bincount(labels, is_inside) > 2
-        flows = flows.within(labels, is_open)
+        parents = _either(is_inside, coarsest, flows.parents)
+        levels.append(parents)
+        is_open = np.bincount(parents, is_inside) > 2
+        flows = flows.within(parents, is_open)
         # The modules found before lie inside the new parents, and may still be the better ones.
-        fresh = find_modules(flows, run)
-        modules = _either(is_inside, modules, labels)
-        modules = _either((bits_saved(flows, fresh) >= bits_saved(flows, modules)).take(labels), fresh, modules)
+        before, fresh = _either(is_inside, modules, parents), find_modules(flows, run)
+        saved_before, saved = bits_saved(flows, before), bits_saved(flows, fresh)
+        modules = _either((saved >= saved_before).take(parents), fresh, before)
+        is_divided = is_open & (np.maximum(saved, saved_before) > _LEAST_BITS)
+    return Nesting(levels or [modules], max(codelength, 0.0))
 
 
-def _coarsest(flows: Flows, modules: Array, is_open: Array, run: Run) -> tuple[Array, Array]:
-    """Each node's module in the top index of its parent, and the bits that all the levels save in each parent."""
-    saved, tops, labels = bits_saved(flows, modules), flows.level.singletons(), modules
+def _coarsest(flows: Flows, modules: Array, is_open: Array, run: Run) -> Array:
+    """Each node's module in the top index of its parent."""
+    tops, labels = flows.level.singletons(), modules
     while True:
         groups = group_nodes(flows.level, labels, flows.level.singletons())
         tops, flows = groups.labels.take(tops), flows.above(groups, run.threads).as_index()
-        flows = flows.within(flows.parents, is_open)
-        labels = find_modules(flows, run)
-        gains = bits_saved(flows, labels)
-        is_open = is_open & (gains > _LEAST_BITS)
+        is_open = is_open & (np.bincount(flows.parents, minlength=len(is_open)) > 2)
+        if is_open.any():
+            flows = flows.within(flows.parents, is_open)
+            labels = find_modules(flows, run)
+            is_open &= bits_saved(flows, labels) > _LEAST_BITS
         if not is_open.any():
-            return tops, saved
-        saved += gains * is_open
+            return tops
         labels = _either(is_open.take(flows.parents), labels, flows.level.singletons())
 
 
