@@ -31,17 +31,21 @@ def nested_modules(flows: Flows, modules: Array, run: Run) -> Nesting:
     is_divided = saved > _LEAST_BITS
     while is_divided.any():
         coarsest = _coarsest(flows, modules, is_divided, run)
-        codelength -= float(bits_saved(flows, coarsest)[is_divided].sum())
+        has_index = coarsest.max() + 1 < np.count_nonzero(np.bincount(modules))
+        codelength -= float((bits_saved(flows, coarsest) if has_index else saved)[is_divided].sum())
         is_inside = is_divided.take(flows.parents)
         parents = _either(is_inside, coarsest, flows.parents)
         levels.append(parents)
         is_open = np.bincount(parents, is_inside) > 2
         flows = flows.within(parents, is_open)
-        # The modules found before lie inside the new parents, and may still be the better ones.
-        before, fresh = _either(is_inside, modules, parents), find_modules(flows, run)
-        saved_before, saved = bits_saved(flows, before), bits_saved(flows, fresh)
-        modules = _either((saved >= saved_before).take(parents), fresh, before)
-        is_divided = is_open & (np.maximum(saved, saved_before) > _LEAST_BITS)
+        before, modules = modules, find_modules(flows, run)
+        saved = bits_saved(flows, modules)
+        if has_index:  # the modules found before lie inside the new parents, and may still be the better ones
+            before = _either(is_inside, before, parents)
+            saved_before = bits_saved(flows, before)
+            modules = _either((saved >= saved_before).take(parents), modules, before)
+            saved = np.maximum(saved, saved_before)
+        is_divided = is_open & (saved > _LEAST_BITS)
     return Nesting(levels or [modules], max(codelength, 0.0))
 
 
