@@ -69,6 +69,8 @@ def levels_picture(network: Network, table: Table, root: Hashable) -> Picture:
     greys = np.tile(to_rgba("#555555"), (len(shares), 1))
     greys[:, 3] = np.clip(np.sqrt(shares) / 2 + 25 / max(len(shares), 50) + 0.08, 0, 0.8)
     sheet.lines(points[search.parents], points[search.children], greys, 0.35 + 1.9 * shares)
+    if network.directed:
+        sheet.arrowheads(points[search.parents], points[search.children], radii[search.children], greys, 4 + 3 * shares)
     sheet.discs(points, radii, _FILL, rim=BLUE)
     _annotate(sheet, search, names, points, radii, has_lengths)
 
@@ -154,6 +156,8 @@ def _draw_unused(sheet: Sheet, network: Network, search: _Search, points: Array)
         sag = (end - start) * (-1j if end.real >= start.real else 1j) * min(1 / 4, 24 / abs(end - start))
         arc = start + (end - start) * along + 4 * along * (1 - along) * sag
         sheet.axes.plot(arc.real, arc.imag, color=HEX[GREY], linestyle=(0, (2, 2)), linewidth=0.8, zorder=0.5)
+        if network.directed:
+            sheet.arrowheads(arc[14:15], arc[15:16], np.zeros(1), HEX[GREY], np.full(1, 4.0))
     return bool(ends.size)
 
 

@@ -54,6 +54,8 @@ def test_results_are_identical_even_if_a_worker_is_killed(dask, cli):
     assert aeb_cd(network, samples=99, client=dask.client).edges.equals(aeb_cd(network, samples=99).edges)
     measured = with_values(nx.karate_club_graph(), "km", [1, 2])
     assert edge_betweenness(measured, length="km", client=dask.client).equals(edge_betweenness(measured, length="km"))
+    arcs = nx.gnm_random_graph(900, 3000, seed=1, directed=True)
+    assert edge_betweenness(arcs, per_node=True, client=dask.client).equals(edge_betweenness(arcs, per_node=True))
     arguments = "alcde", SAMPLES / "karate.tsv"
     assert cli(*arguments, "--scheduler", dask.client.scheduler.address).stdout == cli(*arguments).stdout
 

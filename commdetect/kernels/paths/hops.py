@@ -72,8 +72,11 @@ def search_by_hops(
         for index in range(frontier_size):
             node = frontier[index]
             unseen[node] ^= fresh[node]
-            frontier_slots += signed(stops[ahead + node] - starts[ahead + node])
-            waiting_slots -= signed(stops[behind + node] - starts[behind + node]) * (unseen[node] == 0)
+            degree = signed(stops[ahead + node] - starts[ahead + node])
+            frontier_slots += degree
+            if behind != ahead:
+                degree = signed(stops[behind + node] - starts[behind + node])
+            waiting_slots -= degree * (unseen[node] == 0)
             if with_distances:
                 store(distances, node, where(fresh[node], lane_head_starts + level, load(distances, node)))
 

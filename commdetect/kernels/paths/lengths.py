@@ -9,7 +9,7 @@ import numpy as np
 
 from commdetect.core.arrays import Array
 from commdetect.kernels.paths.blocks import Blocks, first_lists
-from commdetect.kernels.paths.links import FAR, HALF, HIGH, LOW, ONE, REVERSED
+from commdetect.kernels.paths.links import FAR, HALF, HIGH, LOW, ONE
 from commdetect.kernels.paths.workspace import Measured, Search
 from commdetect.kernels.runtime.jit import inline, lean
 from commdetect.kernels.runtime.lanes import equal, less, load, smallest, store, where
@@ -42,20 +42,17 @@ def search_by_length(
         frontier_size, waiting_size = _take_nearer(waiting, waiting_size, keys, frontier)
         for index in range(frontier_size):
             node = frontier[index]
-            first, stop, keys[node] = starts[behind + node], stops[behind + node], FAR
+            keys[node] = FAR
             ready = unseen[node] & less(load(distances, node), FAR)
-            for slot in range(first, stop):
+            for slot in range(starts[behind + node], stops[behind + node]):
                 word = slots[slot]
                 ready &= ~np.uint64(tight[(word >> HALF ^ ONE) - base] & unseen[word & LOW])
             unseen[node] ^= ready
-            for slot in range(first, stop):
-                word = slots[slot]
-                crossing = tight[(word >> HALF ^ ONE) - base] & ready
-                arcs[arc_count] = (word & HIGH ^ REVERSED) | crossing
-                arc_count += crossing != 0
             for slot in range(starts[ahead + node], stops[ahead + node]):
                 neighbour, onward = slots[slot] & LOW, tight[(slots[slot] >> HALF) - base] & ready
                 if onward:
+                    arcs[arc_count] = slots[slot] & HIGH | onward
+                    arc_count += 1
                     key = smallest(where(onward, load(distances, neighbour), FAR))
                     waiting_size = _wait(waiting, waiting_size, keys, neighbour, key)
     return arc_count

@@ -131,22 +131,18 @@ def _row_length(job: np.record, blocks: Blocks) -> int:
     return job.stop - job.first + (moved_length(blocks, job.first) if job.kind == REROUTE else 0)
 
 
-@inline
+@lean
 def _post_job(ledger: Ledger, work: Work) -> None:
     job, credits = work.job[0], work.credits[0]
     if job.stop == job.first:
         return
     for chunk in range(1, job.chunk_count):
-        _add_row(credits, work.credits[chunk], _row_length(job, work.blocks))
+        more = work.credits[chunk]
+        for index in range(_row_length(job, work.blocks)):
+            credits[index] += more[index]
     if job.kind == REROUTE:
         take_old_routes(work.blocks, job.first, work.pivot, credits, credits[job.stop - job.first :])
     post_credits(ledger, work.blocks, job.first, job.stop, credits, job.kind == RESCORE)
-
-
-@lean
-def _add_row(credits: Array, more: Array, length: int) -> None:
-    for index in range(length):
-        credits[index] += more[index]
 
 
 @inline
