@@ -53,7 +53,7 @@ def infomap(
     best = best_by(found, "codelength", lambda partition: codelength(flows, partition.labels), lowest=True)
     bits = codelength(flows, best.labels)
     # No single move or merger need lead to whole components, even where those are shorter.
-    if bits > (unbroken := unbroken_codelength(flows, network.components)):
+    if bits >= (unbroken := unbroken_codelength(flows, network.components)):
         best, bits = Partition(network, network.components, "infomap"), unbroken
     details: dict[str, Any] = {}
     if hierarchy:
