@@ -10,6 +10,7 @@ import commdetect
 from commdetect.kernels.graph.components import component_labels
 from commdetect.methods.registry import METHODS
 from tests.graphs import random_graph, with_values
+from tests.methods.test_kinds import KINDS, random_of
 
 SHAPES = [nx.empty_graph(1), nx.path_graph(2), nx.star_graph(40), nx.complete_graph(9), nx.grid_2d_graph(6, 7)]
 GRAPHS = [with_values(graph, "w", [0.5, 1, 3]) for graph in [*SHAPES, *map(random_graph, range(12))]]
@@ -42,6 +43,16 @@ def test_analyses():
         assert commdetect.orbit_counts(graph).o3.tolist() == triangles.tolist()
         assert commdetect.metrics(graph, paths=True, length="w").edges[0] == graph.size()
         assert len(commdetect.modularity_significance(graph, [set(graph)], weight="w", null_model=2)) == 1
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_kinds(kind):
+    for seed in range(6):
+        graph, options = random_of(kind, seed, 40)
+        network = commdetect.as_network(graph, **options)
+        assert len(commdetect.compare(network, methods="all")) >= 2
+        assert commdetect.metrics(network, paths=True).edges[0] == graph.size()
+        assert len(commdetect.modularity_significance(network, [set(graph)], null_model=2)) == 1
 
 
 def test_text(cli):

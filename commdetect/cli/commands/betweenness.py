@@ -41,7 +41,6 @@ def betweenness(
 
         details = [measure, *["normalised"] * normalize, *[f"estimated from {samples} roots"] * bool(samples)]
         title = f"{'Node' if per_node else 'Edge'} betweenness ({', '.join(details)})"
-        job.save(
-            plot, scores_picture(job.network, table, title, lambda shown: quick_labels(shown.derived(weights=None)))
-        )
+        scored = job.network.undirected() if measure == Measure.RANDOM_WALK else job.network
+        job.save(plot, scores_picture(scored, table, title, lambda shown: quick_labels(shown.derived(weights=None))))
     return table
