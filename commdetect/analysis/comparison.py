@@ -116,7 +116,7 @@ class Comparison:
         from commdetect.graphlets.counts import graphlet_counts
 
         count_shapes = graphlet_counts.table
-        network = self.network.derived(weights=None, lengths=None).undirected()
+        network = self.network.skeleton()
         return self._for_each_partition(lambda partition: count_shapes(network, partition=partition, shapes=True))
 
     def headline(self) -> str:

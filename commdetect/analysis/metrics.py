@@ -120,7 +120,7 @@ class _Groups:
 class _NodeMetrics:
     def __init__(self, network: Network, paths: bool, threads: int | None, is_signed: bool = False) -> None:
         self.network, self._is_signed = network, is_signed
-        plain = network.derived(weights=None, lengths=None).undirected() if network.directed else network
+        plain = network.skeleton()
         self.neighbours, self.neighbour_degrees, self.triangles = count_neighbourhoods(
             network.node_count, plain.sources, plain.targets, threads
         )

@@ -136,6 +136,10 @@ class Network:
         """Two opposite arcs become one edge, with the sum of their weights or the shorter length."""
         return self._undirected if self.directed else self
 
+    def skeleton(self) -> "Network":
+        """Which nodes are joined, whatever the direction, sign or value. Opposite arcs never cancel here."""
+        return self.derived(weights=None, lengths=None).undirected()
+
     @cached_property
     def _undirected(self) -> "Network":
         keys = edge_keys(self.sources, self.targets)

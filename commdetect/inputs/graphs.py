@@ -109,23 +109,10 @@ def _built(graph: Any, reading: FileReading) -> Network:
     if isinstance(graph, str | os.PathLike):
         return load_network(graph, Settings.of(reading))
     if isinstance(graph, Network):
-        reading = _for_network(graph, reading)
-    elif reading.get("directed") is None and callable(getattr(type(graph), "is_directed", None)):
+        return _reshaped(graph, Settings.of(_for_network(graph, reading)))
+    if reading.get("directed") is None and callable(getattr(type(graph), "is_directed", None)):
         reading = {**reading, "directed": graph.is_directed() and not reading.get("bipartite")}
-    settings, source = Settings.of(reading), Source(type(graph).__name__, b"")
-    if isinstance(graph, Network):
-        kind = Shaping(directed=graph.directed, signed=graph.is_signed)
-        own = Settings(settings.value, settings.is_length, shaping=kind, bipartite=graph.sides is not None or None)
-        if replace(settings, says_undirected=False, bipartite=settings.bipartite or None) == own:
-            return graph
-    listing = _listing(graph, source, settings)
-    network = assemble(listing, source, settings)
-    if source.notes:
-        log.info(account(network, source, settings))
-    if isinstance(graph, Network):
-        if graph.sides is not None and settings.bipartite:
-            network = network.derived(sides=graph.sides[[graph.positions[node] for node in network.nodes.tolist()]])
-        return network.derived(annotations=graph.annotations)
+    network, listing = _assembled(graph, Settings.of(reading))
     if hasattr(graph, "get_edgelist"):
         on_nodes = Owned(
             listing.names, [listing.declared], lambda: of_mappings([each.attributes() for each in graph.vs])
@@ -136,6 +123,27 @@ def _built(graph: Any, reading: FileReading) -> Network:
         if hasattr(graph, "adjacency") and not hasattr(graph, "iloc")
         else network
     )
+
+
+def _assembled(graph: Any, settings: Settings) -> tuple[Network, Listing]:
+    source = Source(type(graph).__name__, b"")
+    listing = _listing(graph, source, settings)
+    network = assemble(listing, source, settings)
+    if source.notes:
+        log.info(account(network, source, settings))
+    return network, listing
+
+
+def _reshaped(given: Network, settings: Settings) -> Network:
+    """The network itself, unless the settings ask for more than it is already."""
+    kind = Shaping(directed=given.directed, signed=given.is_signed)
+    own = Settings(settings.value, settings.is_length, shaping=kind, bipartite=given.sides is not None or None)
+    if replace(settings, says_undirected=False, bipartite=settings.bipartite or None) == own:
+        return given
+    network = _assembled(given, settings)[0]
+    if given.sides is not None and settings.bipartite:
+        network = network.derived(sides=given.sides[[given.positions[node] for node in network.nodes.tolist()]])
+    return network.derived(annotations=given.annotations)
 
 
 def _for_network(network: Network, reading: FileReading) -> FileReading:
